@@ -1,0 +1,1 @@
+"""The front ends: HTTP service, explorer page and command line."""

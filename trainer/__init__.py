@@ -1,0 +1,1 @@
+"""The offline side: reading reviews, fitting embeddings and analysing them."""
