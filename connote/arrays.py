@@ -1,0 +1,57 @@
+"""Groups of named arrays: the unit in which a model's numbers are stored and mapped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class ArrayGroup:
+    """A dataclass whose fields are all arrays, stored as `prefix.field`."""
+
+    prefix: ClassVar[str]
+
+    @classmethod
+    def read(cls, arrays: Mapping[str, Array]) -> Self:
+        return cls(**{field.name: arrays[f"{cls.prefix}.{field.name}"] for field in fields(cls)})
+
+    @classmethod
+    def is_in(cls, arrays: Mapping[str, Array]) -> bool:
+        return f"{cls.prefix}.{fields(cls)[0].name}" in arrays
+
+    def named(self) -> dict[str, Array]:
+        return {f"{self.prefix}.{field.name}": getattr(self, field.name) for field in fields(self)}
+
+
+@dataclass(frozen=True)
+class WordsByNode(ArrayGroup):
+    """A sparse (node, word) table. Node `n` owns entries `start[n]:start[n + 1]`, sorted by word."""
+
+    start: Array
+    word: Array
+
+    def span(self, node: int) -> slice:
+        return slice(int(self.start[node]), int(self.start[node + 1]))
+
+    def find(self, node: int, words: Array) -> tuple[Array, Array]:
+        """Return which of `words` the node has, as a mask, and the entries of those."""
+        span = self.span(node)
+        own = self.word[span]
+        if not len(own):
+            return np.zeros(len(words), dtype=bool), np.zeros(0, dtype=np.intp)
+        # A key of another dtype would make NumPy convert the whole table.
+        places = own.searchsorted(words.astype(own.dtype, copy=False))
+        found = own.take(places, mode="clip") == words
+        return found, places[found] + span.start
+
+    def lookup(self, column: Array, node: int, words: Array, missing: float = 0) -> Array:
+        """Return `column` for each of `words` at the node."""
+        found, entries = self.find(node, words)
+        values = np.full((len(words), *column.shape[1:]), missing, dtype=column.dtype)
+        values[found] = column[entries]
+        return values

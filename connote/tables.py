@@ -1,0 +1,62 @@
+"""Everything that one trained model consists of. The trainer makes it and the store keeps it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from connote.arrays import Array, WordsByNode
+from connote.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True)
+class Tables:
+    method: str
+    settings: Mapping[str, Any]
+    """How it was trained. Plain JSON, as are the metrics."""
+    metrics: Mapping[str, Any]
+    taxonomy: Taxonomy
+    words: Sequence[str]
+    """Commonest first. A word's place here is its id in every array."""
+    counts: Array
+    p_common: Array | None
+    """Each word's p(z_w = 1), unless the method has no such thing."""
+    arrays: Mapping[str, Array]
+    """The fields of each `ArrayGroup`, by name. They may be read-only maps."""
+
+
+@dataclass(frozen=True)
+class Usage(WordsByNode):
+    """How often each word occurs in each node's subtree."""
+
+    prefix = "usage"
+    count: Array
+
+    def counts(self, node: int, words: Array) -> Array:
+        return self.lookup(self.count, node, words)
+
+
+@dataclass(frozen=True)
+class Embeddings(WordsByNode):
+    """A word's vector at a node is its root row plus its offset at each level on the way down.
+
+    A node has an offset only for the words that it uses.
+    """
+
+    prefix = "embeddings"
+    root: Array
+    offset: Array
+
+    def at(self, lineage: Sequence[int], words: Array) -> Array:
+        vectors = self.root.take(words, axis=0)
+        for node in lineage:
+            found, entries = self.find(node, words)
+            vectors[found] += self.offset.take(entries, axis=0)
+        return vectors
+
+
+def unit_length(vectors: Array) -> Array:
+    """Scale each row to length 1. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-12)[..., None]

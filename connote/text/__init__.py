@@ -1,0 +1,6 @@
+"""The one tokeniser. `scan` cuts text into units, and a model's `Lexicon` turns units into its words."""
+
+from connote.text.lexicon import CONTINUED, UNKNOWN, Lexicon
+from connote.text.scanner import GLUED, WORD, PlacedUnits, Units, scan
+
+__all__ = ["CONTINUED", "GLUED", "UNKNOWN", "WORD", "Lexicon", "PlacedUnits", "Units", "scan"]
