@@ -1,0 +1,1 @@
+"""The store's Alembic migrations. They ship in the wheel as `connote.migrations`."""
