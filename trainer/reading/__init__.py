@@ -1,0 +1,27 @@
+"""Reads review files as people have them. Names load on first use, so that `--help` stays quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from trainer.reading.options import ReadOptions
+
+if TYPE_CHECKING:
+    from trainer.reading.report import Report
+    from trainer.reading.reviews import Reviews, read_reviews
+    from trainer.reading.scan import ScannedRows, scan_file
+
+__all__ = ["ReadOptions", "Report", "Reviews", "ScannedRows", "read_reviews", "scan_file"]
+
+_MODULES = {
+    "Report": "report",
+    "Reviews": "reviews",
+    "read_reviews": "reviews",
+    "ScannedRows": "scan",
+    "scan_file": "scan",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,63 @@
+"""Streams a text file of any encoding as blocks of UTF-8."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from connote.errors import InputError, LimitExceeded
+from trainer.reading import chunks
+from trainer.reading.options import MAX_LINE_BYTES
+
+
+class Decoded:
+    """The encoding is named at the first block that is not plain ASCII, however late that comes."""
+
+    def __init__(self, stream: IO[bytes], encoding: str | None) -> None:
+        self._stream = stream
+        self.encoding = encoding
+
+    def __iter__(self) -> Iterator[bytes]:
+        decoder = None
+        while block := self._stream.read(chunks.BLOCK_BYTES):
+            if not self.encoding and block.isascii() and b"\0" not in block[:4]:
+                yield block
+                continue
+            self.encoding = self.encoding or _detect(block)
+            decoder = decoder or codecs.getincrementaldecoder(self.encoding)(errors="replace")
+            try:
+                # Files that were joined end to end have byte-order marks in the middle too.
+                yield decoder.decode(block).replace("\ufeff", "").encode()
+            except UnicodeError as error:
+                raise InputError(f"cannot be read as {self.encoding}: {error}") from error
+        if decoder:
+            yield decoder.decode(b"", final=True).encode()
+
+
+def _detect(block: bytes) -> str:
+    import chardet
+
+    # Only lines with other characters say anything about the encoding.
+    wide = b"\0" in block[:4] or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    sample = block if wide else b"\n".join(line for line in block.split(b"\n") if not line.isascii())
+    encoding = chardet.detect(sample if wide else sample.replace(b"\0", b""), prefer_superset=True)[
+        "encoding"
+    ]
+    if not encoding:
+        raise InputError("not a text file, a workbook or Parquet. If it is text, name its --encoding.")
+    return encoding.lower()
+
+
+def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Recut blocks so that each ends with a line end."""
+    rest = b""
+    for block in blocks:
+        block = rest + block
+        # A last `\r` may be half of a `\r\n`.
+        cut = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
+        rest = block[cut:]
+        if len(rest) > MAX_LINE_BYTES:
+            raise LimitExceeded(f"a line is longer than the limit of {MAX_LINE_BYTES:,} bytes.")
+        if cut:
+            yield block[:cut]
+    if rest:
+        yield rest + b"\n"

@@ -1,0 +1,88 @@
+"""CSV and TSV. The header and the delimiter are the pair that yields the most known column names."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from trainer.reading.chunks import HEADER_SEARCH_ROWS, Chunk, Wanted, column_names, header_score, is_blank
+from trainer.reading.formats.decoding import whole_lines
+from trainer.reading.formats.quotes import DAMAGED, Dialect, Mender
+
+_DELIMITERS = {b"\t": "TSV", b",": "CSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
+_ONE_COLUMN = b"\x1f"
+_NOT_A_ROW = re.compile(rb"\s*(?:sep=.|```\w*)?\s*$")
+
+
+def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
+    blocks = whole_lines(blocks)
+    head = next(blocks, b"")
+    if not (found := _find_header(head, wanted)):
+        return
+    dialect, cells, first, start = found
+    names = column_names(cells, wanted.header)
+    format = _DELIMITERS.get(dialect.delimiter, "CSV")
+    mender = Mender(dialect, names, wanted)
+    for block in mender.mend(chain([head[start:]], blocks)):
+        table = _parse(block, dialect, names)
+        numbers = np.arange(first, first + len(table))
+        first += len(table)
+        if (blank := _blank_rows(table)).any():
+            table, numbers = table.filter(~blank), numbers[~blank]
+        damaged = pc.starts_with(table.column(0), DAMAGED).to_numpy(zero_copy_only=False)
+        if damaged.any():
+            table = table.set_column(0, names[0], pc.replace_substring(table.column(0), DAMAGED, ""))
+        notes = mender.take_notes()
+        yield Chunk(format, names, table, numbers, damaged=damaged, notes=notes)
+
+
+def _find_header(head: bytes, wanted: Wanted) -> tuple[Dialect, list[str], int, int] | None:
+    """Return the dialect, the header's cells, and the row number and offset at which the data starts."""
+    best = None
+    offset = 0
+    for number, line in enumerate(head[:1_000_000].splitlines(keepends=True)[:HEADER_SEARCH_ROWS], 1):
+        for delimiter in () if _NOT_A_ROW.match(line) else _DELIMITERS:
+            dialect = Dialect(delimiter, b"'" if re.match(rb"'.*'\s*$", line) else b'"')
+            raw, end = dialect.first_row(head, offset)
+            cells = [cell.decode() for cell in raw]
+            if not wanted.header:
+                score = (delimiter == b"\t" and len(cells) > 1, 0, len(cells))
+            elif (score := header_score(cells, wanted))[1] == 0:
+                # With no known name anywhere, the first row that has columns is the one to show the user.
+                score = (False, 0, len(cells) if best is None or best[0][2] < 2 or best[1] == number else 0)
+            if best is None or score > best[0]:
+                if len(cells) == 1:
+                    dialect = Dialect(_ONE_COLUMN, dialect.quote)
+                data = (number + 1, end) if wanted.header else (number, offset)
+                best = score, number, (dialect, cells, *data)
+        if best and not wanted.header:
+            break
+        offset += len(line)
+    return best[2] if best else None
+
+
+def _parse(block: bytes, dialect: Dialect, names: list[str]) -> pa.RecordBatch:
+    table = csv.read_csv(
+        pa.py_buffer(block),
+        csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
+        csv.ParseOptions(
+            delimiter=dialect.delimiter.decode(),
+            quote_char=dialect.quote.decode(),
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+    )
+    return table.combine_chunks().to_batches()[0]
+
+
+def _blank_rows(table: pa.RecordBatch) -> np.ndarray:
+    blank = np.ones(len(table), bool)
+    for column in table.columns:
+        if blank.any():
+            blank &= is_blank(column)
+    return blank

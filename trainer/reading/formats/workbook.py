@@ -1,0 +1,61 @@
+"""Spreadsheets. Every sheet that has the columns is read; a sheet of notes is not."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+
+from connote.errors import InputError
+from trainer.reading.chunks import (
+    HEADER_SEARCH_ROWS,
+    Chunk,
+    Wanted,
+    as_text,
+    column_names,
+    header_score,
+    string_array,
+)
+
+_CHUNK_ROWS = 8192
+
+
+def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Chunk]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(file)
+        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+    except CalamineError as error:
+        raise InputError(f"damaged, cut short or locked with a password ({error}).") from error
+
+    headers = {name: _find_header(sheet, wanted) for name, sheet in sheets.items() if sheet.height}
+    if not headers:
+        return
+    best = max(headers, key=lambda name: headers[name][0])
+    enough = (True, min(headers[best][0][1], 2))
+    chosen = [name for name, (score, _) in headers.items() if name == best or score[:2] >= enough]
+    notes = [
+        f"sheet {name!r} has no table of reviews and was not read" for name in headers if name not in chosen
+    ]
+    for name in chosen:
+        index = headers[name][1]
+        header = next(islice(sheets[name].iter_rows(), index, None))
+        names = column_names(map(as_text, header), wanted.header)
+        rows = islice(enumerate(sheets[name].iter_rows(), 1), index + wanted.header, None)
+        filled = ((number, row) for number, row in rows if any(str(cell).strip() for cell in row))
+        while part := list(islice(filled, _CHUNK_ROWS)):
+            columns = [string_array([row[column] for _, row in part]) for column in range(len(names))]
+            numbers = np.array([number for number, _ in part])
+            sheet = name if len(chosen) > 1 else None
+            yield Chunk("workbook", names, pa.record_batch(columns, names), numbers, sheet=sheet, notes=notes)
+            notes = []
+
+
+def _find_header(sheet: Any, wanted: Wanted) -> tuple[tuple[bool, int, int], int]:
+    if not wanted.header:
+        return (True, 0, 0), 0
+    rows = islice(sheet.iter_rows(), HEADER_SEARCH_ROWS)
+    scores = [header_score([as_text(cell) for cell in row], wanted) for row in rows]
+    return max(scores), scores.index(max(scores))

@@ -1,0 +1,88 @@
+"""Gives each chunk its meaning: which columns count, and each row's text and categories."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from connote.errors import ConnoteError
+from trainer.reading.catalog import Catalog
+from trainer.reading.categories import CategoryPath, Placing, parse_placing, placings_of
+from trainer.reading.chunks import Chunk
+from trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
+from trainer.reading.formats import read_chunks
+from trainer.reading.options import ReadOptions
+from trainer.reading.sources import Source
+
+# Amazon makes these headlines from the rating, and exports often join them to the text.
+_STAR_HEADLINE = (
+    r"^\s*(?:(?:One Star|(?:Two|Three|Four|Five) Stars|[1-5][.,]0 out of 5 stars)\b[\s.:|-]*"
+    r"|(?i:(?:one|two|three|four|five) stars?)[ \t]*(?:[.:|\r\n-]\s+|\n|\.?$))+"
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    origin: str  # The file, and the sheet where it has several.
+    chunk: Chunk
+    columns: Columns
+    key: str | None
+    text: pa.Array
+    had_headline: NDArray[np.bool_]
+    placings: list[Placing]
+    placing_of_row: NDArray[np.intp]
+    matched: NDArray[np.bool_] | None  # With a catalogue, the rows found in it.
+
+    def position(self, row: int) -> str:
+        return position(self.origin, self.chunk.unit, self.chunk.numbers[row])
+
+
+def position(origin: str, unit: str, number: int) -> str:
+    return f"{origin}, {unit} {number}"
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say in which file, or at which row, a failure arose."""
+    try:
+        yield
+    except ConnoteError as error:
+        raise type(error)(f"{where}: {error.message}", candidates=error.candidates) from error
+
+
+def read_rows(
+    source: Source,
+    options: ReadOptions,
+    catalog: Catalog | None,
+    file_domain: CategoryPath | None,
+    all_columns: bool = False,
+) -> Iterator[Rows]:
+    """`file_domain` is the category of a table that names none; None leaves such a table at the root."""
+    choose = lru_cache(maxsize=1)(choose_columns)
+    for chunk in read_chunks(source, wanted_in_reviews(options, all_columns)):
+        origin = f"{source.name}, sheet {chunk.sheet}" if chunk.sheet else source.name
+        key = matched = None
+        with located(origin):
+            columns = choose(tuple(chunk.names), options)
+            if catalog:
+                keys = catalog.choose_keys(chunk.names)
+                key = keys[0]
+                placings, codes, matched = catalog.look_up(chunk, keys)
+            elif columns.domain:
+                placings, codes = placings_of(chunk, columns.domain, columns.fallback_domain, options)
+            else:
+                names = () if file_domain is None else (*file_domain, chunk.sheet or "")
+                placings, codes = [parse_placing(names, options)], np.zeros(len(chunk.numbers), np.intp)
+        text = chunk.strings(columns.text)
+        had_headline = pc.match_substring_regex(text, _STAR_HEADLINE).to_numpy(zero_copy_only=False)
+        if had_headline.any():
+            trimmed = pc.replace_substring_regex(
+                text.filter(had_headline), _STAR_HEADLINE, "", max_replacements=1
+            )
+            text = pc.replace_with_mask(text, pa.array(had_headline), trimmed)
+        yield Rows(origin, chunk, columns, key, text, had_headline, placings, codes, matched)
