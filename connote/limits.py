@@ -7,7 +7,7 @@ MAX_TERMS = 10_000
 MAX_EVIDENCE = 200
 
 
-def check_range(param: str, value: int, least: int, most: int) -> None:
+def check_range(param: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
         raise InputError(f"{param} must be between {least} and {most:,}; it is {value}.", param=param)
 

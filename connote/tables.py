@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from connote.arrays import Array, WordsByNode
+from connote.arrays import Array, ArrayGroup, WordsByNode
 from connote.taxonomy import Taxonomy
 
 
@@ -54,6 +54,17 @@ class Embeddings(WordsByNode):
             found, entries = self.find(node, words)
             vectors[found] += self.offset.take(entries, axis=0)
         return vectors
+
+
+@dataclass(frozen=True)
+class Predictor(ArrayGroup):
+    """With the offsets, the model as it was fitted. It scores held-out text."""
+
+    prefix = "predictor"
+    root: Array
+    contexts: Array
+    direction: Array
+    """The sentiment direction."""
 
 
 def unit_length(vectors: Array) -> Array:

@@ -1,0 +1,1 @@
+"""The sampler and the steps in numba. `trainer.gpu` mirrors this package."""

@@ -1,0 +1,55 @@
+"""Saves a fit so that it can go on after an interruption or a crash."""
+
+import json
+import os
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from connote.errors import InputError
+from trainer.fit.state import Weights
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    resume: bool = False
+    seconds: float = 30.0
+    """Between saves, at the least."""
+
+    def save(self, weights: Weights, done: int, run: Mapping[str, Any]) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        partial = self.path.with_name(f"{self.path.name}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                np.savez(file, done=done, run=json.dumps(run), **weights._asdict())
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(self.path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def load(self, weights: Weights, run: Mapping[str, Any]) -> int:
+        """Fill `weights` and return how many chunks were done."""
+        try:
+            with np.load(self.path) as saved:
+                earlier = json.loads(str(saved["run"]))
+                if changed := [name for name in run if earlier.get(name) != run[name]]:
+                    raise InputError(
+                        f"The checkpoint {self.path} is of a run with other {', '.join(changed)}. "
+                        "Repeat that run's command, or leave out --resume to start again."
+                    )
+                for name, table in weights._asdict().items():
+                    table[:] = saved[name]
+                return int(saved["done"])
+        except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile) as error:
+            message = f"There is no checkpoint to resume at {self.path} ({error}). Leave out --resume to start again."
+            raise InputError(message) from error
+
+    def remove(self) -> None:
+        for path in [self.path, *self.path.parent.glob(f"{self.path.name}.*.partial")]:
+            path.unlink(missing_ok=True)

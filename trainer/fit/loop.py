@@ -1,0 +1,106 @@
+"""The training loop of every method, on every device, alone or across machines."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+
+from connote.errors import ConnoteError, TrainingFailed
+from trainer.corpus import Corpus
+from trainer.fit.checkpoint import Checkpoint
+from trainer.fit.device import open_device
+from trainer.fit.methods import Method
+from trainer.fit.schedule import Round, rounds
+from trainer.fit.state import Weights, initial_weights
+from trainer.fit.team import Team
+from trainer.settings import DeviceName
+
+_ROUNDS_PER_EPOCH, _CHUNKS_PER_ROUND = 3, 256
+_LARGEST_WEIGHT = 1e3
+_QUICK_SAVE_BYTES = 400e6
+"""Larger tables take too long to save on the way out, so an interrupted fit keeps its last periodic save."""
+
+
+class Interrupted(ConnoteError):
+    code = "interrupted"
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where and how a fit runs. None of it is part of the model."""
+
+    device: DeviceName = "cpu"
+    threads: int = 1
+    checkpoint: Checkpoint | None = None
+    team: Team = field(default_factory=Team)
+    stop: threading.Event = field(default_factory=threading.Event)
+    progress: Callable[[str, float], None] = lambda device, share: None
+
+
+def fit(corpus: Corpus, method: Method, run: Run) -> Weights:
+    weights, team, checkpoint = initial_weights(corpus, method), run.team, run.checkpoint
+    about = {"data": corpus.checksum, **asdict(method), "device": run.device, "processes": team.size}
+    team.check_same(about)
+    resumed = team.restore(checkpoint, weights, about) if checkpoint and checkpoint.resume else 0
+    device = open_device(run.device, corpus, method, weights, run.threads)
+    team.begin(device.weights)
+
+    chunks_per_epoch = corpus.fitted_tokens // device.chunk_tokens + 1
+    round_chunks = team.round_chunks(chunks_per_epoch) or min(
+        _CHUNKS_PER_ROUND, -(-chunks_per_epoch // _ROUNDS_PER_EPOCH)
+    )
+    done = tokens = 0
+    next_save = time.monotonic() + (checkpoint.seconds if checkpoint else math.inf)
+    for round_ in rounds(corpus, method, device.chunk_tokens, round_chunks):
+        run.progress(device.name, tokens / (method.epochs * corpus.fitted_tokens))
+        left = round_.chunks[max(resumed - done, 0) :]
+        done, tokens = done + len(round_.chunks), tokens + round_.tokens
+        if not left:
+            continue
+        undone = team.train(device, left, run.stop)
+        if not undone:
+            _finish_round(device.weights, corpus, method, round_)
+            team.begin(device.weights)
+        stopping = team.any(run.stop.is_set())
+        quick = sum(table.nbytes for table in weights) < _QUICK_SAVE_BYTES
+        if checkpoint and team.leads and (quick if stopping else time.monotonic() > next_save):
+            started = time.monotonic()
+            checkpoint.save(device.fetch(), done - undone, about)
+            # Saving takes at most a twentieth of the time.
+            next_save = time.monotonic() + max(checkpoint.seconds, 20 * (time.monotonic() - started))
+        if stopping:
+            raise Interrupted(
+                "Stopped, and nothing was published. Add --resume to go on from the last checkpoint."
+            )
+
+    run.progress(device.name, 1.0)
+    weights = device.fetch()
+    _check_stable(weights.vectors, method)
+    return weights
+
+
+def _finish_round(weights: Weights, corpus: Corpus, method: Method, round_: Round) -> None:
+    """The parts of the objective that belong to the whole tables. The operators suit NumPy and torch alike."""
+    if method.sigma < math.inf:
+        # The Gaussian prior counts once per epoch. Its gradient shrinks each offset in proportion.
+        rate = method.offset_pace * float(np.mean([chunk.rate for chunk in round_.chunks]))
+        weights.vectors[len(corpus.words) :] *= math.exp(
+            -rate * round_.tokens / corpus.fitted_tokens / method.sigma**2
+        )
+    if method.step == "dse" and round_.ends_epoch:
+        # Eq. 13. A trace of the old value keeps an unseen word's p(z) as it was.
+        sums, counts = weights.posteriors.T
+        weights.p_common[:] = ((sums + 1e-6 * weights.p_common) / (counts + 1e-6)).clip(1e-4, 1 - 1e-4)
+        weights.posteriors[:] = 0
+    # The commonest words are the first to blow up.
+    _check_stable(weights.contexts[:100], method)
+
+
+def _check_stable(table: np.ndarray, method: Method) -> None:
+    if not -_LARGEST_WEIGHT < float(table.min()) <= float(table.max()) < _LARGEST_WEIGHT:
+        raise TrainingFailed(
+            f"The fit diverged, and nothing was published. Try a --learning-rate below {method.learning_rate:g}."
+        )

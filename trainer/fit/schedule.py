@@ -1,0 +1,52 @@
+"""The order of work. It follows from the seed alone, so a fit can resume at any chunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from trainer.corpus import Corpus
+from trainer.fit.methods import Method
+
+_FINAL_RATE = 1e-3
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A run of reviews, with the seed for its sampling and its learning rate."""
+
+    first: int
+    stop: int
+    seed: int
+    rate: float = 0.0
+
+
+@dataclass(frozen=True)
+class Round:
+    """The chunks between two visits of the loop to the whole tables."""
+
+    chunks: list[Chunk]
+    tokens: int
+    ends_epoch: bool
+
+
+def rounds(corpus: Corpus, method: Method, chunk_tokens: int, round_chunks: int) -> Iterator[Round]:
+    """The corpus is already shuffled, so an epoch only reorders its chunks. The rate falls linearly."""
+    spans = list(corpus.chunks(chunk_tokens, corpus.held_out))
+    total = method.epochs * len(spans)
+    for epoch in range(method.epochs):
+        random = np.random.default_rng([method.seed, epoch])
+        seeds = random.integers(2**62, size=len(spans)).tolist()
+        chunks = [
+            Chunk(
+                *spans[span],
+                seeds[place],
+                method.learning_rate * max(1 - (epoch * len(spans) + place) / total, _FINAL_RATE),
+            )
+            for place, span in enumerate(random.permutation(len(spans)))
+        ]
+        count = -(-len(chunks) // round_chunks)
+        for number in range(count):
+            part = chunks[number * len(chunks) // count : (number + 1) * len(chunks) // count]
+            tokens = sum(int(corpus.starts[chunk.stop] - corpus.starts[chunk.first]) for chunk in part)
+            yield Round(part, tokens, number == count - 1)
