@@ -1,6 +1,7 @@
 """The options of a training run. `None` means that the value is chosen to suit the corpus."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 MethodName = Literal["joint", "dse", "hierarchical"]
@@ -33,3 +34,13 @@ class FitSettings:
     """The spread of a node's vector around its parent's."""
     sentiment_weight: float | None = None
     seed: int = 0
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    device: DeviceName = "auto"
+    threads: int | None = None
+    resume: bool = False
+    checkpoint: Path | None = None
+    checkpoint_seconds: float = 10.0
+    work_dir: Path | None = None

@@ -12,13 +12,14 @@ import numpy as np
 
 from connote.errors import InputError
 from trainer.fit.state import Weights
+from trainer.settings import RunSettings
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
     resume: bool = False
-    seconds: float = 30.0
+    seconds: float = RunSettings.checkpoint_seconds
     """Between saves, at the least."""
 
     def save(self, weights: Weights, done: int, run: Mapping[str, Any]) -> None:
@@ -35,6 +36,8 @@ class Checkpoint:
 
     def load(self, weights: Weights, run: Mapping[str, Any]) -> int:
         """Fill `weights` and return how many chunks were done."""
+        if not self.path.exists():
+            return 0
         try:
             with np.load(self.path) as saved:
                 earlier = json.loads(str(saved["run"]))
@@ -47,7 +50,7 @@ class Checkpoint:
                     table[:] = saved[name]
                 return int(saved["done"])
         except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile) as error:
-            message = f"There is no checkpoint to resume at {self.path} ({error}). Leave out --resume to start again."
+            message = f"Cannot read the checkpoint {self.path} ({error}). Leave out --resume to start again."
             raise InputError(message) from error
 
     def remove(self) -> None:

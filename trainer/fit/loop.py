@@ -8,12 +8,13 @@ from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from connote.errors import ConnoteError, TrainingFailed
+from connote.errors import ConnoteError, InputError, TrainingFailed
 from trainer.corpus import Corpus
 from trainer.fit.checkpoint import Checkpoint
 from trainer.fit.device import open_device
 from trainer.fit.methods import Method
 from trainer.fit.schedule import Round, rounds
+from trainer.fit.signals import stop_on_signals
 from trainer.fit.state import Weights, initial_weights
 from trainer.fit.team import Team
 from trainer.settings import DeviceName
@@ -22,6 +23,10 @@ _ROUNDS_PER_EPOCH, _CHUNKS_PER_ROUND = 3, 256
 _LARGEST_WEIGHT = 1e3
 _QUICK_SAVE_BYTES = 400e6
 """Larger tables take too long to save on the way out, so an interrupted fit keeps its last periodic save."""
+
+
+Progress = Callable[[str, float | None], None]
+"""Is told what is being done and, where known, the share of it that is finished."""
 
 
 class Interrupted(ConnoteError):
@@ -36,11 +41,17 @@ class Run:
     threads: int = 1
     checkpoint: Checkpoint | None = None
     team: Team = field(default_factory=Team)
-    stop: threading.Event = field(default_factory=threading.Event)
-    progress: Callable[[str, float], None] = lambda device, share: None
+    progress: Progress = lambda doing, share: None
 
 
 def fit(corpus: Corpus, method: Method, run: Run) -> Weights:
+    if not corpus.fitted_tokens:
+        raise InputError("No review is left to learn from. Is --min-words too high?")
+    with stop_on_signals() as stop:
+        return _fit(corpus, method, run, stop)
+
+
+def _fit(corpus: Corpus, method: Method, run: Run, stop: threading.Event) -> Weights:
     weights, team, checkpoint = initial_weights(corpus, method), run.team, run.checkpoint
     about = {"data": corpus.checksum, **asdict(method), "device": run.device, "processes": team.size}
     team.check_same(about)
@@ -52,19 +63,20 @@ def fit(corpus: Corpus, method: Method, run: Run) -> Weights:
     round_chunks = team.round_chunks(chunks_per_epoch) or min(
         _CHUNKS_PER_ROUND, -(-chunks_per_epoch // _ROUNDS_PER_EPOCH)
     )
+    doing = f"{'Resuming' if resumed else 'Fitting'} on {device.name}"
     done = tokens = 0
     next_save = time.monotonic() + (checkpoint.seconds if checkpoint else math.inf)
     for round_ in rounds(corpus, method, device.chunk_tokens, round_chunks):
-        run.progress(device.name, tokens / (method.epochs * corpus.fitted_tokens))
         left = round_.chunks[max(resumed - done, 0) :]
         done, tokens = done + len(round_.chunks), tokens + round_.tokens
         if not left:
             continue
-        undone = team.train(device, left, run.stop)
+        run.progress(doing, (tokens - round_.tokens) / (method.epochs * corpus.fitted_tokens))
+        undone = team.train(device, left, stop)
         if not undone:
             _finish_round(device.weights, corpus, method, round_)
             team.begin(device.weights)
-        stopping = team.any(run.stop.is_set())
+        stopping = team.any(stop.is_set())
         quick = sum(table.nbytes for table in weights) < _QUICK_SAVE_BYTES
         if checkpoint and team.leads and (quick if stopping else time.monotonic() > next_save):
             started = time.monotonic()
@@ -76,7 +88,7 @@ def fit(corpus: Corpus, method: Method, run: Run) -> Weights:
                 "Stopped, and nothing was published. Add --resume to go on from the last checkpoint."
             )
 
-    run.progress(device.name, 1.0)
+    run.progress(doing, 1.0)
     weights = device.fetch()
     _check_stable(weights.vectors, method)
     return weights

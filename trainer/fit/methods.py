@@ -87,7 +87,10 @@ def choose_method(settings: FitSettings, tokens: int) -> Method:
     given = {
         name: value for name, value in asdict(settings).items() if value is not None and name != "method"
     }
-    return replace(METHODS[settings.method], **{"epochs": default_epochs(tokens), **given})
+    method = METHODS[settings.method]
+    # A small corpus has little to spare, so words with under a few hundred uses keep them all.
+    subsample = min(max(method.subsample, round(300 / max(tokens, 1), 5)), 0.01)
+    return replace(method, **{"epochs": default_epochs(tokens), "subsample": subsample, **given})
 
 
 _RANGES = {

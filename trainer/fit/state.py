@@ -77,18 +77,21 @@ def make_layout(corpus: Corpus, method: Method) -> Layout:
         span = rows.span(node)
         slots[rows.word[span], node] = words + np.arange(span.start, span.stop)
 
-    counts = np.maximum(corpus.counts, 1)
-    rarity = method.subsample * counts.sum() / counts
-    keep = np.minimum(np.sqrt(rarity) + rarity, 1) if method.subsample else np.ones(words)
-
-    size = 1 << (16 * words).bit_length()
-    bounds = np.cumsum(counts**0.75)
-    noise = np.repeat(np.arange(words), np.diff(np.rint(bounds / bounds[-1] * size).astype(int), prepend=0))
-
     bias = _label_odds(corpus) if method.name == "joint" else np.zeros(len(corpus.taxonomy))
-    return Layout(
-        slots, corpus.lineages, bias.astype(np.float32), keep.astype(np.float32), noise.astype(np.int32)
-    )
+    keep = keep_chances(corpus.counts, method.subsample)
+    return Layout(slots, corpus.lineages, bias.astype(np.float32), keep, noise_table(corpus.counts))
+
+
+def keep_chances(counts: Array, subsample: float) -> Array:
+    """word2vec's formula, which gensim shares."""
+    rarity = (subsample or 1) * counts.sum() / np.maximum(counts, 1)
+    return np.minimum(np.sqrt(rarity) + rarity, 1).astype(np.float32)
+
+
+def noise_table(counts: Array) -> Array:
+    bounds = np.cumsum(counts**0.75)
+    ends = np.rint(bounds / bounds[-1] * (1 << (16 * len(counts)).bit_length())).astype(int)
+    return np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
 
 
 def _label_odds(corpus: Corpus) -> Array:

@@ -1,0 +1,100 @@
+"""Shows a training run's progress and its summary."""
+
+import json
+import shlex
+import time
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from app.cli.reading import print_report
+from trainer.job import Trained, train
+from trainer.recipe import Recipe
+from trainer.settings import RunSettings
+
+_SHOWN_DOMAINS = 40
+_LOG_SECONDS = 10
+
+
+def train_and_report(
+    files: Sequence[str],
+    recipe: Recipe,
+    run: RunSettings,
+    store: str | None,
+    name: str,
+    promote: bool = False,
+    as_json: bool = False,
+    *,
+    advise: bool = True,
+) -> None:
+    with _Display() as display:
+        trained = train(files, recipe, run, store=store, name=name, promote=promote, progress=display.show)
+    if trained is None:
+        return
+    if as_json:
+        print(json.dumps(trained.as_dict()))
+        return
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    print_report(trained.report, console)
+    for line in _summary(trained) + (_advice(trained, store) if advise else []):
+        console.print("".join(character if character.isprintable() else " " for character in line))
+
+
+class _Display(Progress):
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+        console = Console(stderr=True, highlight=False)
+        super().__init__(*columns, console=console, transient=True, disable=not console.is_terminal)
+        self._doing, self._logged = "", 0.0
+
+    def show(self, doing: str, share: float | None) -> None:
+        if doing != self._doing:
+            for task in self.task_ids:
+                self.remove_task(task)
+            self.add_task("", total=None if share is None else 1)
+            self.console.print(doing)
+            self._doing, self._logged = doing, time.monotonic()
+        self.update(self.task_ids[0], completed=share)
+        if self.disable and share and time.monotonic() - self._logged > _LOG_SECONDS:
+            self.console.print(f"  {share:.0%}")
+            self._logged = time.monotonic()
+
+
+def _summary(trained: Trained) -> list[str]:
+    tables, seconds = trained.tables, trained.seconds
+    tree, epochs = tables.taxonomy, tables.settings["epochs"]
+    lines = ["", f"Domains with vectors of their own: {len(tree) - 1:,}"]
+    if tree.merged:
+        lines[-1] += f" ({len(tree.merged):,} small or only children answer as their parent)"
+        shown = sorted(sorted(range(len(tree)), key=lambda node: -tree[node].reviews)[:_SHOWN_DOMAINS])
+        lines += [f"  {tree[node].reviews:>10,} {tree[node].name}" for node in shown]
+    lines.append(
+        f"Fitted {tables.method} on {trained.tokens:,} tokens x {epochs} epochs in {seconds['fit']:.1f} s "
+        f"({trained.device}); {len(tables.words):,} words"
+    )
+    figures = []
+    if "log_likelihood" in tables.metrics:
+        figures.append(f"log-likelihood {tables.metrics['log_likelihood']:.3f}")
+    if "accuracy" in (sentiment := tables.metrics.get("sentiment", {})):
+        figures.append(
+            f"sentiment accuracy {sentiment['accuracy']:.3f}, macro-F1 {sentiment['macro_f1']:.3f}"
+        )
+    held_out = tables.metrics["held_out_reviews"]
+    lines.append(
+        f"On {held_out:,} held-out reviews: {', '.join(figures)}"
+        if figures
+        else "Too few reviews to hold any out"
+    )
+    state = "live" if trained.live else "not live yet"
+    return [*lines, f"Published {trained.model} ({state}) in {seconds['total']:.1f} s"]
+
+
+def _advice(trained: Trained, store: str | None) -> list[str]:
+    where = f" --store {shlex.quote(trained.store)}" if store else ""
+    name = trained.model.partition("@")[0]
+    if not trained.live:
+        return [f"Next: connote models promote {trained.model}{where}"]
+    return [f"Next: connote serve{where}{'' if name == 'default' else f' --model {name}'}"]

@@ -1,0 +1,112 @@
+"""One whole training job: choose the hardware, learn, and publish."""
+
+import hashlib
+import os
+import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from joblib import cpu_count
+
+from connote.snapshot import cache_folder
+from connote.store import DEFAULT_NAME, Store, check_name
+from connote.tables import Tables
+from trainer.fit.checkpoint import Checkpoint
+from trainer.fit.device import choose_device
+from trainer.fit.loop import Progress, Run
+from trainer.fit.methods import check_settings
+from trainer.fit.team import Team
+from trainer.pipeline import learn
+from trainer.reading import Report
+from trainer.recipe import Recipe
+from trainer.settings import DeviceName, RunSettings
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: str
+    live: bool
+    store: str
+    device: str
+    tokens: int
+    seconds: dict[str, float]
+    tables: Tables
+    report: Report
+
+    def as_dict(self) -> dict[str, Any]:
+        tables = self.tables
+        return {
+            "model": self.model,
+            "live": self.live,
+            "method": tables.method,
+            "device": self.device,
+            "tokens": self.tokens,
+            "epochs": tables.settings["epochs"],
+            "words": len(tables.words),
+            "domains": {domain.name: domain.reviews for domain in tables.taxonomy.domains},
+            "metrics": tables.metrics,
+            "seconds": self.seconds,
+            "input": self.report.as_dict(),
+        }
+
+
+def train(
+    files: Sequence[str | Path],
+    recipe: Recipe = Recipe(),
+    settings: RunSettings = RunSettings(),
+    *,
+    store: str | None = None,
+    name: str = DEFAULT_NAME,
+    promote: bool = False,
+    progress: Progress = lambda doing, share: None,
+) -> Trained | None:
+    """Train and publish. Under torchrun only rank 0 publishes, and the others return None."""
+    started = time.perf_counter()
+    check_name(name)
+    check_settings(recipe.fit)
+    device, target = choose_device(settings.device), Store(store)
+    threads = settings.threads or max(1, cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+    path = settings.checkpoint or _default_checkpoint(target, name)
+    checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds)
+
+    with _team(device) as team:
+        if team.leads:
+            target.prepare()  # Better to fail now than after the fit.
+        run = Run(device, threads, checkpoint, team, progress if team.leads else Run.progress)
+        learned = learn(files, recipe, run, settings.work_dir)
+    if learned.tables is None:
+        return None
+
+    progress("Publishing", None)
+    publishing = time.perf_counter()
+    published = target.publish(name, learned.tables, promote=promote)
+    checkpoint.remove()
+    now = time.perf_counter()
+    seconds = {**learned.seconds, "publish": round(now - publishing, 3), "total": round(now - started, 3)}
+    return Trained(
+        published.model,
+        published.live,
+        target.url,
+        device,
+        learned.tokens,
+        seconds,
+        learned.tables,
+        learned.report,
+    )
+
+
+def _default_checkpoint(store: Store, name: str) -> Path:
+    """The same command in the same folder finds it again."""
+    key = hashlib.sha256(f"{Path.cwd()} {store.url}".encode(errors="replace")).hexdigest()[:16]
+    return cache_folder() / "checkpoints" / f"{name}-{key}.npz"
+
+
+def _team(device: DeviceName) -> AbstractContextManager[Team]:
+    if "TORCHELASTIC_RUN_ID" not in os.environ:
+        return nullcontext(Team())
+    from trainer.fit.distributed import joined
+
+    return joined(device, int(os.environ["LOCAL_RANK"]))

@@ -1,0 +1,17 @@
+"""The settings of every stage together. Cheap to import, for the command line's sake."""
+
+from dataclasses import dataclass, field
+
+from trainer.reading.options import ReadOptions
+from trainer.settings import CorpusSettings, FitSettings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides what a model will be."""
+
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    corpus: CorpusSettings = field(default_factory=CorpusSettings)
+    fit: FitSettings = field(default_factory=FitSettings)
+    examples: bool = False
+    """Keep snippets of review text in the model."""
