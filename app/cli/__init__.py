@@ -1,0 +1,54 @@
+"""The `connote` command. Its modules import what is slow inside their commands, so that it starts at once."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli import models, queries, reading, sentiment, serve, train
+from app.cli.output import printable
+from connote.errors import ConnoteError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_PANELS = {
+    "Learn": [train.demo, train.sample, reading.inspect, train.train],
+    "Ask": [
+        queries.domains,
+        queries.vectors,
+        queries.neighbors,
+        queries.terms,
+        queries.word,
+        sentiment.sentiment,
+    ],
+    "Operate": [serve.serve],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)  # type: ignore[type-var]
+app.add_typer(models.app, name="models", rich_help_panel="Operate")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"connote {version('connote')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
+    """What words mean, and how they feel, in each category of a review corpus."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="connote")
+    except ConnoteError as error:
+        print("Error:", "\n".join(map(printable, error.message.split("\n"))), file=sys.stderr)
+        sys.exit(1)

@@ -20,6 +20,10 @@ ModelOption = Annotated[
         "--model", envvar="CONNOTE_MODEL", metavar="NAME[@VERSION]", help="Defaults to the live version."
     ),
 ]
+DOMAIN_HELP = "An id, a full path such as 'Home > Kitchen', or a leaf name that is unique."
+DomainOption = Annotated[
+    str | None, typer.Option("--domain", "-d", metavar="DOMAIN", show_default="the root", help=DOMAIN_HELP)
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 HostOption = Annotated[
     str | None,
@@ -28,6 +32,11 @@ HostOption = Annotated[
     ),
 ]
 PortOption = Annotated[int | None, typer.Option("--port", envvar="CONNOTE_PORT", show_default="8000")]
+
+
+def as_text(argument: str) -> str:
+    """A shell can pass bytes that are not text."""
+    return argument.encode(errors="replace").decode()
 
 
 def serve_store(

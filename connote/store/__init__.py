@@ -2,7 +2,15 @@
 
 from connote.store.catalogue import Store
 from connote.store.errors import DamagedVersion, NewerFormat, NoModel, StoreError, UnknownModel
-from connote.store.versions import DEFAULT_NAME, FORMAT, Published, Version, check_name, resolve
+from connote.store.versions import (
+    DEFAULT_NAME,
+    FORMAT,
+    Published,
+    Version,
+    check_name,
+    formerly_live,
+    resolve,
+)
 
 __all__ = [
     "DEFAULT_NAME",
@@ -16,5 +24,6 @@ __all__ = [
     "UnknownModel",
     "Version",
     "check_name",
+    "formerly_live",
     "resolve",
 ]

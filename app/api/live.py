@@ -1,0 +1,190 @@
+"""The models that a worker has open. It follows the store, and swaps in a new version once that is ready."""
+
+import logging
+import threading
+import time
+from collections import OrderedDict
+from contextlib import suppress
+
+from app.api.logs import log, log_fault
+from app.api.settings import Settings
+from connote.errors import ConnoteError
+from connote.model import Model
+from connote.snapshot import open_version
+from connote.store import (
+    DamagedVersion,
+    NewerFormat,
+    NoModel,
+    Store,
+    StoreError,
+    Version,
+    formerly_live,
+    resolve,
+)
+
+Opened = tuple[Version, Model]
+
+
+class LiveModels:
+    """A request takes one `Model` and keeps it, so no reply mixes versions."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._store = Store(settings.store)
+        self.versions: list[Version] = []
+        """The catalogue, as last read."""
+        self.store_problem: ConnoteError | None = None
+        self.problem: ConnoteError = NoModel("The model is loading.")
+        """Why the default model is not open, while it is not."""
+        self._default = settings.model or ""
+        # Readers take no lock: writers replace `_followed` whole, and each step on `_pinned` is atomic.
+        self._followed: dict[str, Opened] = {}
+        self._pinned: OrderedDict[str, Opened] = OrderedDict()
+        self._failures: dict[str, tuple[float, ConnoteError]] = {}
+        self._changing = threading.Lock()
+        self._stopping = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._follow, name="follow-store", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def ready(self, name: str | None = None) -> Model | None:
+        """The model, if it is open. This never waits."""
+        name = name or self._default
+        followed = self._followed
+        if name in followed:
+            return followed[name][1]
+        for version, model in followed.values():
+            if version.model == name:
+                return model
+        with suppress(KeyError):
+            self._pinned.move_to_end(name)
+            return self._pinned[name][1]
+        return None
+
+    def open(self, name: str | None = None) -> Model:
+        """The model, loaded if need be. From then on, a bare name follows its live version."""
+        with self._changing:
+            if model := self.ready(name):
+                return model
+            if not self.store_problem or isinstance(self.store_problem, NoModel):
+                self._list()  # The version may be newer than the last look.
+            if not self.versions:
+                raise _copy(self.store_problem or self.problem)
+            wanted = name or self._default
+            version = resolve(self.versions, wanted)
+            if name and "@" in name:
+                return self._pin(self._load(version))
+            opened = self._load(version) if "@" in wanted else self._load_or_fall_back(version)
+            # Settled once, so that a name published later does not displace what is being served.
+            wanted = wanted or version.name
+            self._serve(wanted, opened)
+            if not name:
+                self._default = wanted
+            return opened[1]
+
+    def _follow(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._refresh()
+            except ConnoteError as error:
+                if error.message != self.problem.message:
+                    log("not_ready", error.message, level=logging.WARNING)
+                self.problem = error
+            except Exception:  # This thread must outlive any fault, or no later version would be served.
+                log_fault("Following the store failed.")
+            self._stopping.wait(self._settings.poll_seconds)
+
+    def _refresh(self) -> None:
+        self._list()
+        with self._changing:
+            for name, (serving, _) in self._followed.items():
+                with suppress(ConnoteError):  # `_load` has logged it, and the old version goes on.
+                    if self.versions and (wanted := resolve(self.versions, name)).uid != serving.uid:
+                        self._serve(name, self._load(wanted))
+            listed = {version.uid for version in self.versions}
+            for name, (version, _) in self._pinned.copy().items():
+                if version.uid not in listed:
+                    del self._pinned[name]
+        if not self.ready():
+            self.open()
+
+    def _list(self) -> None:
+        before = self.store_problem
+        try:
+            self.versions, self.store_problem = self._store.versions(), None
+        except StoreError as error:
+            self.store_problem = _public(error)
+            if not before or before.code != error.code:
+                log(error.code, error.message, level=logging.WARNING)
+        if before and not self.store_problem:
+            log("store_available", f"Reading the store {self._store.url}.")
+
+    def _load_or_fall_back(self, live: Version) -> Opened:
+        """A worker that starts after a bad promotion serves what the others still do."""
+        try:
+            return self._load(live)
+        except (DamagedVersion, NewerFormat):
+            for version in formerly_live(self.versions, live.name):
+                with suppress(StoreError):
+                    return self._load(version)
+            raise
+
+    def _load(self, version: Version) -> Opened:
+        for opened in (*self._followed.values(), *self._pinned.copy().values()):
+            if opened[0].uid == version.uid:
+                return opened
+        retry_at, failure = self._failures.get(version.uid, (0.0, None))
+        started = time.monotonic()
+        if failure and started < retry_at:
+            raise _copy(failure)
+        try:
+            model = open_version(self._store, version)
+            model.warm()
+            return version, model
+        except ConnoteError as error:
+            if not failure or failure.code != error.code:
+                log(error.code, error.message, level=logging.ERROR, model=version.model)
+            failure = _public(error)
+        except Exception:
+            if not failure:
+                log_fault(f"{version.model} cannot be loaded.", model=version.model)
+            failure = DamagedVersion(f"{version.model} cannot be loaded. The server's log has the cause.")
+        # Retries, which may read a large version in vain, take a twentieth of the time at most.
+        self._failures[version.uid] = (started + max(2, 20 * (time.monotonic() - started)), failure)
+        raise _copy(failure)
+
+    def _serve(self, name: str, opened: Opened) -> None:
+        before = self._followed.get(name)
+        self._followed = {**self._followed, name: opened}
+        if before:
+            self._pin(before)  # Its callers may have pinned it, and a rollback finds it open.
+        log("serving", f"Serving {opened[0].model}.", model=opened[0].model)
+
+    def _pin(self, opened: Opened) -> Model:
+        version, model = opened
+        self._pinned[version.model] = opened
+        self._pinned.move_to_end(version.model)
+        while len(self._pinned) > self._settings.pinned_models:
+            self._pinned.popitem(last=False)
+        return model
+
+
+def _public(error: ConnoteError) -> ConnoteError:
+    """Callers learn what to do. Where the store is, and what its driver said, goes only to the log."""
+    if isinstance(error, NoModel):
+        return NoModel(
+            "The store has no model yet. Run `connote train FILE`; the server picks it up by itself."
+        )
+    if isinstance(error, NewerFormat):
+        return NewerFormat("The store or this version was written by a newer release. Upgrade Connote.")
+    if type(error) is StoreError:
+        return StoreError("The store or the model cache is unavailable. The server's log has the cause.")
+    return _copy(error)
+
+
+def _copy(error: ConnoteError) -> ConnoteError:
+    """Raising one exception again and again would grow its traceback without end."""
+    return type(error)(error.message, param=error.param, candidates=error.candidates)
