@@ -34,7 +34,7 @@ class Contents:
         self._connection, self._version = connection, version
         self.manifest: Manifest = {key: version[key] for key in ("method", "settings", "metrics")}
         try:
-            self.manifest |= {table.name: self._columns(table) for table in _PARTS}
+            self.manifest |= {str(table.name): self._columns(table) for table in _PARTS}
             whole = checksum(self.manifest) == version["checksum"]
         except (ValueError, TypeError):  # A cell is not the JSON or text that was written.
             whole = False
@@ -60,7 +60,7 @@ class Contents:
         version_id, place, *columns = table.columns
         query = sa.select(*columns).where(version_id == self._version["id"]).order_by(place)
         rows = self._connection.execute(query).all()
-        return {column.name: [row[index] for row in rows] for index, column in enumerate(columns)}
+        return {str(column.name): [row[index] for row in rows] for index, column in enumerate(columns)}
 
     def _damaged(self, part: str) -> DamagedVersion:
         return DamagedVersion(
