@@ -141,10 +141,12 @@ def print_report(report: "Report", console: "Console") -> None:
 
     def say_tally(tally: "Tally", verb: str) -> None:
         for what, count in tally.counts.items():
-            say(f"  {count:,} {verb}: {what} ({'; '.join(tally.examples[what])})", "yellow")
+            examples = "; ".join(tally.examples[what])
+            say(f"  {count:,} {verb}: {what}" + (f" ({examples})" if examples else ""), "yellow")
 
     for file in report.files[:_SHOWN_FILES]:
-        say(f"{file.name} ({file.format}): {file.rows:,} rows", "bold")
+        kind = f"{file.format}, {file.encoding}" if file.encoding else file.format
+        say(f"{file.name} ({kind}): {file.rows:,} rows", "bold")
         columns = {
             role: name if isinstance(name, str) else " > ".join(name) for role, name in file.columns.items()
         }
@@ -188,9 +190,11 @@ def _histogram(ratings: dict[str, int]) -> list[str]:
 
 def _tree(domains: dict[str, int]) -> list[str]:
     """The categories with their subcategories' reviews included; of a large tree, the largest."""
+    from connote.taxonomy import ROOT_NAME
+
     totals: Counter[tuple[str, ...]] = Counter()
     for domain, count in domains.items():
-        path = tuple((domain or "(no category)").split(" > "))
+        path = tuple(("(no category)" if domain == ROOT_NAME else domain).split(" > "))
         totals.update({path[:depth]: count for depth in range(1, len(path) + 1)})
     shown = sorted(totals, key=lambda path: (-totals[path], len(path)))[:_SHOWN_DOMAINS]
     lines = [f"  {totals[path]:>10,} {'  ' * (len(path) - 1)}{path[-1]}" for path in sorted(shown)]

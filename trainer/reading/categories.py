@@ -8,6 +8,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -83,6 +84,7 @@ def _as_list(cell: str) -> list[Any] | None:
             return None
 
 
+@lru_cache(maxsize=16_384)
 def _split(cell: str, separator: str) -> CategoryPath:
     if cell.strip().lower() in MISSING:
         return ()
@@ -99,6 +101,13 @@ class Tree:
     starts: NDArray[np.intp]
     members: NDArray[np.int32]
     ranks: NDArray[np.intp]  # An order of the placings that does not depend on the order of the rows.
+
+    def list_rows(self, placings: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+        """Given each row's placing, return a row and a path for each of its listings."""
+        sizes = self.starts[placings + 1] - self.starts[placings]
+        rows = np.repeat(np.arange(len(placings)), sizes)
+        within = np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
+        return rows, self.members[self.starts[placings[rows]] + within]
 
 
 class Placings:

@@ -39,7 +39,8 @@ class Chunk:
     damaged: NDArray[np.bool_] | None = None  # Rows that could not be split into the columns.
     records: list[dict[str, Any]] | None = None  # The rows as parsed, where `table` is only a view.
     sheet: str | None = None  # Set where a workbook has several tables.
-    notes: Sequence[str] = ()
+    encoding: str | None = None
+    notes: Sequence[tuple[str, int]] = ()  # Each with its row number, or 0 if it is about the file.
 
     def strings(self, name: str) -> pa.Array:
         """A column of any type as text, with empty strings for missing values."""
@@ -48,8 +49,10 @@ class Chunk:
             column = column.dictionary_decode()
         try:
             column = column.cast(pa.large_string())
+            column.validate(full=True)
         except pa.ArrowException:  # Lists, or bytes that are not UTF-8.
-            column = string_array(column.to_pylist())
+            raw = column if pa.types.is_nested(column.type) else column.cast(pa.large_binary())
+            column = string_array(raw.to_pylist())
         return column.fill_null("") if column.null_count else column
 
     def distinct(self, names: Sequence[str]) -> tuple[list[tuple[str, ...]], NDArray[np.intp]]:
@@ -91,8 +94,12 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
+def as_mask(column: pa.Array) -> NDArray[np.bool_]:
+    return column.to_numpy(zero_copy_only=False)
+
+
 def is_blank(column: pa.Array) -> NDArray[np.bool_]:
-    return pc.or_(pc.utf8_is_space(column), pc.equal(column, "")).to_numpy(zero_copy_only=False)
+    return as_mask(pc.or_(pc.utf8_is_space(column), pc.equal(column, "")))
 
 
 def header_score(cells: Sequence[str], wanted: Wanted) -> tuple[bool, int, int]:

@@ -10,7 +10,7 @@ from connote.errors import InputError
 from trainer.reading.chunks import Wanted
 from trainer.reading.options import ReadOptions
 
-# Names are compared without case, spaces or punctuation. A later group counts only if no earlier one is there.
+# Names are compared without case, spaces or punctuation. A later group counts where no earlier one is found.
 Groups = tuple[frozenset[str], ...]
 
 

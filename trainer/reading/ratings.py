@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,8 +31,8 @@ _UNRATED = MISSING | {
 _WORDS = {
     word: value
     for value, words in {
-        1.0: "positive pos + good true yes y recommended like liked positiv positif positivo 好评 正面",
-        -1.0: "negative neg bad false no n notrecommended dislike disliked negativ négatif negativo 差评 负面",
+        1.0: "positive pos good true yes y recommended like positiv positif positivo 好评 正面",
+        -1.0: "negative neg bad false no n notrecommended dislike negativ négatif negativo 差评 负面",
         0.0: "neutral neu mixed neutre neutro 中评 中性",
     }.items()
     for word in words.split()
@@ -75,10 +76,6 @@ def parse_mark(cell: str) -> Mark:
     return Mark(Kind.UNREADABLE)
 
 
-def looks_like_rating(cell: str) -> bool:
-    return len(cell) < 40 and parse_mark(cell).kind in (Kind.RATING, Kind.WORD)
-
-
 class Ratings:
     """Checks each distinct value as it is met, and settles what the values mean once all are known."""
 
@@ -87,10 +84,13 @@ class Ratings:
         self._scale = options.scale or FIVE_STARS
         self._unrated = options.unrated
         self._codes: set[float] = set()
+        self._table_codes: set[float] = set()
+        self._meanings: set[str] = set()
         self._label_column = ""
         self._has_ratings = False
 
-    def read(self, cell: str, column: str, is_label: bool) -> Mark:
+    def read(self, cell: str, column: str, is_label: bool, others: Iterable[str] = ()) -> Mark:
+        """`others` are more cells of the column, from which a refusal suggests the scale."""
         mark = parse_mark(cell)
         if self._unrated and (cell.strip() == self._unrated or mark.value == parse_mark(self._unrated).value):
             return Mark(Kind.NONE)
@@ -98,27 +98,39 @@ class Ratings:
             return mark
         if is_label and not self._declared and not mark.out_of:
             self._label_column = column
-            self._codes.add(mark.value)
+            self._table_codes.add(mark.value)
             if not -1 <= mark.value <= 5:
-                raise self._unclear_codes()
+                raise self._unclear_codes(_numbers(others))
             return Mark(Kind.CODE, mark.value)
         low, high = self._scale
         if not low <= mark.value <= high or mark.out_of not in (None, high):
-            top = mark.out_of or next((top for top in (high, 10, 100) if mark.value <= top), mark.value)
+            seen = _numbers([cell, *others])
+            top = mark.out_of or next((top for top in (1, 5, 10, 100) if max(seen) <= top), max(seen))
             unrated = f", or --unrated {mark.value:g} if it means no rating" if mark.value < low else ""
             raise InputError(
                 f"{cell.strip()!r} in column {column!r} does not fit the scale {low:g}-{high:g}. "
-                f"Declare the file's own, as in --scale {min(low, mark.value):g}-{top:g}{unrated}."
+                f"Declare the file's own, as in --scale {min(1, *seen):g}-{top:g}{unrated}."
             )
         self._has_ratings = True
         return mark
 
+    def end_table(self) -> None:
+        if self._table_codes:
+            self._meanings.add(_meaning(self._table_codes))
+        self._codes |= self._table_codes
+        self._table_codes = set()
+
     def settle(self) -> tuple[float, float] | None:
         """Return the scale, or None where there are no ratings."""
-        stars = bool(self._codes) and min(self._codes) >= 1 and max(self._codes) == 5
-        if not stars and not self._codes <= {-1, 0, 1}:
-            raise self._unclear_codes()
-        return self._scale if stars or self._has_ratings else None
+        meaning = _meaning(self._codes)
+        if meaning == "unclear":
+            raise self._unclear_codes(self._codes)
+        if meaning != "binary" and "binary" in self._meanings:
+            raise InputError(
+                f"Column {self._label_column!r} holds 0 and 1 in one file and is on another scale in "
+                "another. Write the labels as positive and negative, or on one scale."
+            )
+        return self._scale if meaning == "stars" or self._has_ratings else None
 
     def interpret(
         self, kinds: NDArray[np.int8], values: NDArray[np.float32]
@@ -133,10 +145,20 @@ class Ratings:
             polarity[coded & (values == 0)] = -1
         return polarity.astype(np.float32), np.where(rated, values, np.nan).astype(np.float32)
 
-    def _unclear_codes(self) -> InputError:
-        codes = sorted(self._codes)
+    def _unclear_codes(self, codes: set[float]) -> InputError:
+        shown = ", ".join(f"{code:g}" for code in sorted(codes)[:12])
         return InputError(
-            f"Column {self._label_column!r} holds {', '.join(f'{code:g}' for code in codes[:12])}, and which are "
-            f"positive is unclear. If higher is better, declare the scale, as in "
-            f"--scale {min(codes[0], 1):g}-{codes[-1]:g}; if it is not sentiment, pass --no-labels."
+            f"Column {self._label_column!r} holds {shown}, and which are positive is unclear. If higher is "
+            f"better, declare the scale, as in --scale {min(1, *codes):g}-{max(codes):g}; "
+            "if it is not sentiment, pass --no-labels."
         )
+
+
+def _meaning(codes: set[float]) -> str:
+    if codes <= {-1, 0, 1}:
+        return "binary" if codes == {0, 1} else "signs"
+    return "stars" if min(codes) >= 1 and max(codes) == 5 else "unclear"
+
+
+def _numbers(cells: Iterable[str]) -> set[float]:
+    return {mark.value for mark in map(parse_mark, cells) if mark.kind == Kind.RATING}

@@ -25,8 +25,9 @@ class Tally:
 @dataclass
 class FileReport:
     name: str
-    format: str
-    columns: dict[str, Any]  # text, rating, label, domain, user and key: those that were found.
+    format: str = ""
+    encoding: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)  # By role: text, rating, label, domain and so on.
     rows: int = 0
 
 

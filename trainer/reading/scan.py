@@ -28,7 +28,7 @@ class ScannedRows:
 
 
 def scan_file(path: str | Path, options: ReadOptions) -> Iterator[ScannedRows]:
-    """Nothing is skipped but blank lines, and ratings are not checked. A file's name is not a category here."""
+    """Only blank lines are left out. Ratings are not checked, and a file's name is not a category."""
     catalog = Catalog(options) if options.catalog else None
     for source in find_sources([path])[0]:
         for rows in read_rows(source, options, catalog, file_domain=None, all_columns=True):

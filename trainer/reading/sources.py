@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -26,7 +27,7 @@ _NOT_A_CATEGORY = re.compile(
     r"|pos(itive)?|neg(ative)?|neutral|unlabell?ed",
     re.I,
 )
-_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def find_sources(files: Sequence[str | Path]) -> tuple[list[Source], list[str]]:
 def file_domains(sources: Sequence[Source]) -> dict[Source, tuple[str, ...]]:
     """Name a category for each source, after the folders and file names that tell the sources apart."""
     places = [Path(os.path.abspath(source.path), source.member or "").parts for source in sources]  # noqa: PTH100
-    shared = len(os.path.commonprefix([place[:-1] for place in places]))
+    folders = zip(*(place[:-1] for place in places), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
     same_name = len(places) > 1 and len({_DATA_SUFFIX.sub("", place[-1]) for place in places}) == 1
     domains = {}
     for source, place in zip(sources, places, strict=True):
@@ -78,7 +80,7 @@ def file_domains(sources: Sequence[Source]) -> dict[Source, tuple[str, ...]]:
     return domains
 
 
-def is_workbook(archive: zipfile.ZipFile) -> bool:
+def _is_workbook(archive: zipfile.ZipFile) -> bool:
     return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist())
 
 
@@ -101,7 +103,7 @@ def _members(path: Path, ignored: list[str]) -> list[Source]:
         if not path.is_file() or not zipfile.is_zipfile(path):
             return [Source(path)]
         with zipfile.ZipFile(path) as archive:
-            if is_workbook(archive):
+            if _is_workbook(archive):
                 return [Source(path)]
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise InputError(f"{path} has a password: unpack it first.")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from connote.errors import ConnoteError
 from trainer.reading.catalog import Catalog
 from trainer.reading.categories import CategoryPath, Placing, parse_placing, placings_of
-from trainer.reading.chunks import Chunk
+from trainer.reading.chunks import Chunk, as_mask
 from trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
 from trainer.reading.formats import read_chunks
 from trainer.reading.options import ReadOptions
@@ -79,7 +79,7 @@ def read_rows(
                 names = () if file_domain is None else (*file_domain, chunk.sheet or "")
                 placings, codes = [parse_placing(names, options)], np.zeros(len(chunk.numbers), np.intp)
         text = chunk.strings(columns.text)
-        had_headline = pc.match_substring_regex(text, _STAR_HEADLINE).to_numpy(zero_copy_only=False)
+        had_headline = as_mask(pc.match_substring_regex(text, _STAR_HEADLINE))
         if had_headline.any():
             trimmed = pc.replace_substring_regex(
                 text.filter(had_headline), _STAR_HEADLINE, "", max_replacements=1

@@ -54,7 +54,7 @@ def _read(stream: BufferedReader, wanted: Wanted) -> Iterator[Chunk]:
     else:
         decoded = Decoded(stream, wanted.encoding)
         for chunk in _read_text(iter(decoded), wanted):
-            yield replace(chunk, format=f"{chunk.format}, {decoded.encoding or 'utf-8'}")
+            yield replace(chunk, encoding=decoded.encoding or "utf-8")
 
 
 def _read_text(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:

@@ -22,7 +22,9 @@ class Decoded:
             if not self.encoding and block.isascii() and b"\0" not in block[:4]:
                 yield block
                 continue
-            self.encoding = self.encoding or _detect(block)
+            if not self.encoding:
+                block += self._stream.readline(1 << 16)  # Half a character would mislead.
+                self.encoding = _detect(block)
             decoder = decoder or codecs.getincrementaldecoder(self.encoding)(errors="replace")
             try:
                 # Files that were joined end to end have byte-order marks in the middle too.
@@ -38,13 +40,20 @@ def _detect(block: bytes) -> str:
 
     # Only lines with other characters say anything about the encoding.
     wide = b"\0" in block[:4] or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    sample = block if wide else b"\n".join(line for line in block.split(b"\n") if not line.isascii())
-    encoding = chardet.detect(sample if wide else sample.replace(b"\0", b""), prefer_superset=True)[
-        "encoding"
-    ]
-    if not encoding:
+    lines = (line.replace(b"\0", b"") for line in block.split(b"\n") if not line.isascii())
+    sample = block if wide else b"\n".join(lines)
+    # With every encoding allowed, a few Windows-1252 characters pass for some long-forgotten one.
+    era = chardet.EncodingEra.MODERN_WEB
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, encoding_era=era, prefer_superset=True, max_bytes=32_000
+    )
+    # One or two accents leave a near tie, which goes to the encoding that most such files are in.
+    best = max(
+        guesses, key=lambda guess: guess["confidence"] * (1 + (guess["encoding"] == "Windows-1252") / 4)
+    )
+    if not best["encoding"]:
         raise InputError("not a text file, a workbook or Parquet. If it is text, name its --encoding.")
-    return encoding.lower()
+    return best["encoding"].lower()
 
 
 def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:

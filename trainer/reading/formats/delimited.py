@@ -7,11 +7,21 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from pyarrow import csv
 
-from trainer.reading.chunks import HEADER_SEARCH_ROWS, Chunk, Wanted, column_names, header_score, is_blank
+from trainer.reading.chunks import (
+    HEADER_SEARCH_ROWS,
+    Chunk,
+    Wanted,
+    as_mask,
+    column_names,
+    header_score,
+    is_blank,
+)
 from trainer.reading.formats.decoding import whole_lines
-from trainer.reading.formats.quotes import DAMAGED, Dialect, Mender
+from trainer.reading.formats.dialect import Dialect
+from trainer.reading.formats.quotes import MARK, Mender, Remark
 
 _DELIMITERS = {b"\t": "TSV", b",": "CSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _ONE_COLUMN = b"\x1f"
@@ -27,16 +37,19 @@ def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
     names = column_names(cells, wanted.header)
     format = _DELIMITERS.get(dialect.delimiter, "CSV")
     mender = Mender(dialect, names, wanted)
-    for block in mender.mend(chain([head[start:]], blocks)):
+    for block, remarks in mender.mend(chain([head[start:]], blocks)):
         table = _parse(block, dialect, names)
         numbers = np.arange(first, first + len(table))
         first += len(table)
-        if (blank := _blank_rows(table)).any():
-            table, numbers = table.filter(~blank), numbers[~blank]
-        damaged = pc.starts_with(table.column(0), DAMAGED).to_numpy(zero_copy_only=False)
-        if damaged.any():
-            table = table.set_column(0, names[0], pc.replace_substring(table.column(0), DAMAGED, ""))
-        notes = mender.take_notes()
+        notes, damaged = [], np.zeros(len(table), bool)
+        if remarks:
+            marked = np.flatnonzero(as_mask(pc.starts_with(table.column(0), MARK)))
+            table = table.set_column(0, names[0], pc.replace_substring(table.column(0), MARK, ""))
+            for row, remark in zip(marked.tolist(), remarks, strict=True):
+                damaged[row] = remark is Remark.DAMAGED
+                notes += [] if damaged[row] else [(remark.value, int(numbers[row]))]
+        if not (filled := ~_blank_rows(table)).all():
+            table, numbers, damaged = table.filter(filled), numbers[filled], damaged[filled]
         yield Chunk(format, names, table, numbers, damaged=damaged, notes=notes)
 
 
@@ -80,7 +93,7 @@ def _parse(block: bytes, dialect: Dialect, names: list[str]) -> pa.RecordBatch:
     return table.combine_chunks().to_batches()[0]
 
 
-def _blank_rows(table: pa.RecordBatch) -> np.ndarray:
+def _blank_rows(table: pa.RecordBatch) -> NDArray[np.bool_]:
     blank = np.ones(len(table), bool)
     for column in table.columns:
         if blank.any():

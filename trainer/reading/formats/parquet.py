@@ -22,5 +22,6 @@ def read_parquet(file: IO[bytes], wanted: Wanted) -> Iterator[Chunk]:
     first = 1
     batch: pa.RecordBatch
     for batch in parquet.iter_batches(rows, columns=read, use_threads=False):
-        yield Chunk("Parquet", names, batch, np.arange(first, first + len(batch)))
+        table = batch.rename_columns(column_names(batch.schema.names))
+        yield Chunk("Parquet", names, table, np.arange(first, first + len(batch)))
         first += len(batch)

@@ -7,60 +7,27 @@ read in each way that people quote until it fits the columns, and is written bac
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
 from itertools import chain
 
 from trainer.reading.chunks import Wanted
-from trainer.reading.ratings import looks_like_rating
+from trainer.reading.formats.dialect import Dialect, QuoteStillOpen
+from trainer.reading.ratings import Kind, parse_mark
 
-DAMAGED = "\uffff"  # Starts the first cell of a row that fits no reading. Not a character of any text.
+MARK = "\uffff"  # Starts the first cell of each row that has a remark. Unicode keeps it out of text.
 _LONGEST_QUOTE = 16 << 20
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n|\n|\r)")
-_FENCE = re.compile(rb"\s*```\s*")
+_NOTHING = re.compile(rb"(?:\s|```|\x1a|\0)*")
 
 
-class _QuoteStillOpen(Exception):
-    """The row goes on in the next block."""
+class Remark(Enum):
+    DAMAGED = "damaged row"
+    STRAY_QUOTE = "a quote that would have swallowed other rows was read as text"
+    DOUBTFUL_QUOTE = "a quoted review holds lines that look like rows; check for a stray quote"
+    UNQUOTED = "text holds the separator without quotes, and was put back together"
 
 
-class Dialect:
-    def __init__(self, delimiter: bytes, quote: bytes) -> None:
-        self.delimiter, self.quote = delimiter, quote
-        quoted_bodies = (
-            rb"[^Q]*+(?:QQ[^Q]*+)*+",  # The standard: a quote inside is doubled.
-            rb"[^Q\\]*+(?:\\[\s\S][^Q\\]*+)*+",  # Database exports: it follows a backslash.
-            rb"[^\r\n]*?",  # Typed by hand: it is left as it is.
-        )
-        ending = rb"(D|\r\n|\n|\r|\Z)"
-        self.readings = [
-            self.compile(rb"(?: *Q(%b)(?:Q *|\Z)|([^D\r\n]*+))%b" % (b, ending)) for b in quoted_bodies
-        ]
-
-    def compile(self, pattern: bytes) -> re.Pattern[bytes]:
-        return re.compile(pattern.replace(b"Q", self.quote).replace(b"D", re.escape(self.delimiter)))
-
-    def split(self, reading: int, data: bytes, position: int, final: bool = True) -> tuple[list[bytes], int]:
-        """The cells of the row at `position`, and where it ends. No cells if a quote never closes."""
-        escaped_quote = b"\\" + self.quote if reading == 1 else self.quote * 2
-        cells = []
-        while match := self.readings[reading].match(data, position):
-            quoted, plain, ending = match.groups()
-            if not ending and not final:
-                raise _QuoteStillOpen
-            if not ending:
-                break
-            cells.append(plain if quoted is None else quoted.replace(escaped_quote, self.quote))
-            position = match.end()
-            if ending != self.delimiter:
-                return cells, position
-        return [], position
-
-    def first_row(self, data: bytes, position: int) -> tuple[list[bytes], int]:
-        cells, end = self.split(0, data, position)
-        return (cells, end) if cells else self.split(2, data, position)
-
-    def join(self, cells: Iterable[bytes]) -> bytes:
-        quote = self.quote
-        return self.delimiter.join(quote + cell.replace(quote, quote * 2) + quote for cell in cells) + b"\n"
+Mended = tuple[list[bytes], int, Remark | None]  # The cells, and where the row ends.
 
 
 class Mender:
@@ -68,84 +35,114 @@ class Mender:
 
     def __init__(self, dialect: Dialect, names: Sequence[str], wanted: Wanted) -> None:
         self._dialect = dialect
+        self._tabs = dialect.delimiter == b"\t"
         self._width = len(names)
         self._needed = max((index + 1 for index, name in enumerate(names) if wanted.known(name)), default=1)
         self._rating = next((index for index, name in enumerate(names) if wanted.is_rating(name)), None)
-        self._text_is_last = wanted.essential(names[-1])
-        self._strays = 0
+        self._text = next((index for index, name in enumerate(names) if wanted.essential(name)), None)
         plain = rb"(?! *Q)[^D\r\n]*+"
         row = rb"(?:CELL)(?:D(?:CELL)){%d}(?:\r\n|\n|\r)" % (self._width - 1)
         one_line = row.replace(b"CELL", rb"Q[^Q\r\n]*+(?:QQ[^Q\r\n]*+)*+Q|" + plain)
         self._plain_rows = dialect.compile(rb"(?:%b)*+" % one_line)
         self._strict_row = dialect.compile(row.replace(b"CELL", rb"Q[^Q]*+(?:QQ[^Q]*+)*+Q|" + plain))
 
-    def mend(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    def mend(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, list[Remark]]]:
         rest = b""
         for block in chain(blocks, [None]):
-            data = rest + (block or b"")
-            pieces, position = [], 0
-            try:
-                while position < len(data):
-                    end = self._plain_rows.match(data, position).end()  # type: ignore[union-attr]
+            data = rest + (block or b"").replace(MARK.encode(), b"")
+            pieces, remarks, position = [], [], 0
+            while position < len(data):
+                end = self._plain_rows.match(data, position).end()  # type: ignore[union-attr]
+                if end == position:
+                    strict = self._strict_row.match(data, position)
+                    end = strict.end() if strict and not self._rows_inside(strict[0]) else position
+                if end > position:
                     pieces.append(data[position:end])
-                    if (position := end) < len(data):
-                        final = block is None or len(data) - position > _LONGEST_QUOTE
-                        row, position = self._mend_row(data, position, final)
-                        pieces.append(row)
-            except _QuoteStillOpen:
-                pass
+                    position = end
+                    continue
+                try:
+                    final = block is None or len(data) - position > _LONGEST_QUOTE
+                    cells, position, remark = self._mend_row(data, position, final)
+                except QuoteStillOpen:
+                    break
+                if remark:
+                    remarks.append(remark)
+                    cells[0] = MARK.encode() + cells[0]
+                pieces.append(self._dialect.join((cells + [b""] * self._width)[: self._width]))
             rest = data[position:]
             if position:
-                yield b"".join(pieces)
+                yield b"".join(pieces), remarks
 
-    def take_notes(self) -> list[str]:
-        strays, self._strays = self._strays, 0
-        return ["a quote that would have swallowed other rows was read as text"] if strays else []
-
-    def _mend_row(self, data: bytes, start: int, final: bool) -> tuple[bytes, int]:
-        dialect = self._dialect
-        if (strict := self._strict_row.match(data, start)) and not self._holds_rows(strict[0]):
-            return strict[0], strict.end()
-        self._strays += bool(strict)
-
+    def _mend_row(self, data: bytes, start: int, final: bool) -> Mended:
         line = _LINE.match(data, start)
         assert line, "every block ends with a line end"
-        readings = []
-        for reading in range(len(dialect.readings)):
-            cells, end = dialect.split(reading, data, start, final)
-            if cells and (end == line.end() or not self._holds_rows(data[start:end])):
-                if len(cells) == self._width:
-                    return dialect.join(cells), end
-                readings.append((cells, end))
-        readings.append((line[1].split(dialect.delimiter), line.end()))
-        if len(readings[-1][0]) == self._width and (dialect.delimiter == b"\t" or self._is_row(line[1])):
-            return dialect.join(readings[-1][0]), line.end()
+        remark, misfits = None, []
+        for reading in range(len(self._dialect.readings)):
+            cells, end = self._dialect.split(reading, data, start, final)
+            inside = self._rows_inside(data[start:end]) if cells else None
+            if inside is Remark.STRAY_QUOTE:
+                remark = inside
+            elif len(cells) == self._width:
+                return cells, end, remark or inside
+            elif cells:
+                misfits.append((cells, end))
 
-        blanks = [b""] * self._width
-        for cells, end in readings[:1]:
-            # Empty cells may be added at the end, and columns that nobody reads may be left out.
-            if len(cells) >= self._needed and not b"".join(cells[self._width :]).strip():
-                return dialect.join((cells + blanks)[: self._width]), end
-            if not b"".join(cells).strip() or _FENCE.fullmatch(line[1]):
-                return dialect.join(blanks), end
-        return dialect.join([DAMAGED.encode() + line[1], *blanks[1:]]), line.end()
+        unquoted = line[1].split(self._dialect.delimiter)
+        if len(unquoted) == self._width and (self._tabs or self._is_row(line[1])):
+            return unquoted, line.end(), remark
+        if misfits and (fitted := self._fit(*misfits[0])):
+            return fitted
+        return [line[1]], line.end(), Remark.DAMAGED
 
-    def _holds_rows(self, record: bytes) -> bool:
+    def _fit(self, cells: list[bytes], end: int) -> Mended | None:
+        """Read a row with too many or too few cells, if there is only one way to."""
+        if _NOTHING.fullmatch(b"".join(cells)):
+            return [], end, None
+        rated, spare = self._is_rated(cells), len(cells) - self._width
+        # Empty cells may be added at the end, and columns that nobody reads may be left out.
+        if rated is not False and len(cells) >= self._needed and not b"".join(cells[self._width :]).strip():
+            return cells, end, None
+        # The spare cells are text if it is the only column that could hold them, as the rating shows.
+        if spare > 0 and (self._text, self._rating) in ((0, 1), (1, 0)):
+            text = self._text or 0
+            joined = self._dialect.delimiter.join(cells[text : text + spare + 1])
+            whole = [*cells[:text], joined, *cells[text + spare + 1 :]]
+            if self._is_rated(whole) and (self._width == 2 if text else not rated):
+                return whole, end, Remark.UNQUOTED
+        return None
+
+    def _rows_inside(self, record: bytes) -> Remark | None:
         """Whether the lines of what parses as one row are really rows of their own."""
         first, *others = record.splitlines()
-        if not self._is_row(first):
-            return False
         others = [line for line in others if line.strip()]
         rows = sum(map(self._is_row, others))
-        # In `5,"Fine at first.` followed by `2,000 miles on, it broke"`, one comma proves nothing.
-        weak = self._text_is_last and self._dialect.delimiter != b"\t" and rows * (self._width - 1) < 2
-        return rows > 0 and 2 * rows >= len(others) and not weak
+        if not rows or (rows < 3 and not self._is_row(first)):
+            return None
+        # One comma proves little in `5,"Fine at first.` followed by `2,000 miles on, it broke"`.
+        delimiters = rows * (self._width - 1)
+        if self._tabs:
+            sure = True
+        elif self._rating is None:
+            sure = delimiters >= 3 and rows == len(others)
+        else:
+            sure = delimiters >= 2 or self._text == 0
+        return Remark.STRAY_QUOTE if sure and 2 * rows >= len(others) else Remark.DOUBTFUL_QUOTE
 
     def _is_row(self, line: bytes) -> bool:
         cells = line.split(self._dialect.delimiter)
         if len(cells) != self._width or self._width == 1:
             return False
-        if self._rating is not None:
-            return looks_like_rating(cells[self._rating].decode())
-        # In prose a space follows the comma.
-        return not any(cell.startswith(b" ") or not cell for cell in cells[1:])
+        if (rated := self._is_rated(cells)) is not None:
+            return rated
+        # In prose a space follows the comma, and a line may end with one.
+        return (self._tabs and self._width > 2) or (
+            bool(b"".join(cells[1:])) and not any(cell.startswith(b" ") for cell in cells[1:])
+        )
+
+    def _is_rated(self, cells: list[bytes]) -> bool | None:
+        """Whether a rating stands where it should; None if there is nothing there to judge by."""
+        if self._rating is None or self._rating >= len(cells):
+            return None
+        cell = cells[self._rating]
+        kind = parse_mark(cell.decode()).kind if len(cell) < 40 else Kind.UNREADABLE
+        return None if kind == Kind.NONE else kind != Kind.UNREADABLE

@@ -20,8 +20,10 @@ from trainer.reading.options import MAX_LINE_BYTES
 
 MAX_DOCUMENT_LENGTH = 512_000_000
 _CHUNK_RECORDS = 4096
-_BETWEEN_VALUES = re.compile(r"(?:[\s,]|(?://|```)[^\n]*+\n)*+")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]|//[^\n]*+\n|```)*+")
 _NOT_A_RECORD = re.compile(rb"\s*(?:$|//|#|```)")
+# A run in which every string is simple, then one string that holds a quote or a backslash.
+_PYTHON_STRINGS = re.compile(rb"""((?:[^'"]++|'[^'"\\]*+')*+)('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")?""")
 _TAGGED_FIELD = re.compile(r"<(\w+)>(.*?)</\1>", re.S)
 
 # Each record with its position. Anything but a dict stands for a damaged record.
@@ -31,8 +33,7 @@ Numbered = list[tuple[int, Any]]
 def read_json(blocks: Iterator[bytes], start: int, wanted: Wanted) -> Iterator[Chunk]:
     """`start` is where the first value begins, after any comments."""
     head = next(blocks)
-    first_lines = [_parse_line(line) for line in head[start:].splitlines()[:20]]
-    if head[start : start + 1] == b"{" and _one_record_a_line(first_lines, wanted):
+    if head.startswith(b"{", start) and _one_record_a_line(head[start:], wanted):
         return _chunks(_lines(chain([head], blocks)), "JSON Lines", "line", wanted)
     values = _values(chain([head[start:]], blocks))
     records = enumerate(chain.from_iterable(_unwrap(value, wanted) for value in values), 1)
@@ -87,12 +88,16 @@ def _known_columns(name: str, records: list[dict[str, Any]], wanted: Wanted) -> 
     }
 
 
-def _one_record_a_line(lines: list[Any], wanted: Wanted) -> bool:
-    """Go by most of the first lines, since the very first may be the damaged one."""
-    records = [line for line in lines if isinstance(line, dict)]
-    if not records or _unwrap(records[0], wanted) != [records[0]]:
-        return False
-    return isinstance(lines[0], dict) or all(isinstance(line, dict) for line in lines[1:])
+def _one_record_a_line(head: bytes, wanted: Wanted) -> bool:
+    """Look past the first line too, since it may be the damaged one."""
+    lines = [line for line in head.splitlines()[:20] if line.strip()]
+    records = [_parse_line(line) for line in lines[:2] if line.startswith(b"{")]
+    record = next((record for record in records if isinstance(record, dict)), None)
+    return (
+        record is not None
+        and _unwrap(record, wanted) == [record]
+        and (record is records[0] or not lines[0].rstrip().endswith(b"["))
+    )
 
 
 def _lines(blocks: Iterable[bytes]) -> Iterator[Numbered]:
@@ -109,7 +114,7 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[Numbered]:
 
 def _parse_line(line: bytes) -> Any:
     line = line.strip().rstrip(b",")
-    for parse in (orjson.loads, _loose_json, _python_literal):
+    for parse in (orjson.loads, _requoted, _loose_json, _python_literal):
         try:
             return parse(line)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -122,8 +127,19 @@ def _loose_json(line: bytes) -> Any:
     return json.loads(line, strict=False)
 
 
+def _requoted(line: bytes) -> Any:
+    """Amazon's 2014 catalogues are Python literals. Rewriting them as JSON beats Python's own parser."""
+
+    def requote(match: re.Match[bytes]) -> bytes:
+        simple, awkward = match.groups()
+        return simple.replace(b"'", b'"') + (orjson.dumps(_python_literal(awkward)) if awkward else b"")
+
+    if not line.startswith(b"{'"):
+        raise ValueError("not a Python dictionary")
+    return orjson.loads(_PYTHON_STRINGS.sub(requote, line))
+
+
 def _python_literal(line: bytes) -> Any:
-    """Amazon's 2014 catalogues are Python literals."""
     with warnings.catch_warnings(action="ignore"):
         return ast.literal_eval(line.decode())
 
@@ -165,26 +181,27 @@ def _unwrap(value: Any, wanted: Wanted) -> list[Any]:
     """The records in `{"reviews": [...]}` or in the layouts that pandas writes; else the value itself."""
     if not isinstance(value, dict):
         return [value]
-    essential = next((cell for name, cell in value.items() if wanted.essential(str(name))), None)
-    if isinstance(essential, str):
+    essentials = [cell for name, cell in value.items() if wanted.essential(str(name))]
+    if not all(isinstance(cell, list | dict) for cell in essentials):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         rows = (row if isinstance(row, list) else [] for row in value["data"])
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
     for inner in value.values():
         items = list(inner.values()) if isinstance(inner, dict) else inner
-        if isinstance(items, list) and items and _is_record(items[0], wanted):
+        if isinstance(items, list) and any(_is_record(item, wanted) for item in items[:100]):
             return items
         if isinstance(inner, dict) and (found := _unwrap(inner, wanted)) != [inner]:
             return found
     columns = list(value.values())
-    if essential and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    by_index = isinstance(essential, dict) and not _is_record(essential, wanted)
-    if by_index and all(isinstance(column, dict) for column in columns):
-        return [{name: column.get(index) for name, column in value.items()} for index in essential or ()]
     if len(columns) > 1 and all(_is_record(column, wanted) for column in columns):
         return columns
+    if not essentials or _is_record(essentials[0], wanted):
+        return [value]
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) for column in columns):
+        return [{name: column.get(index) for name, column in value.items()} for index in essentials[0]]
     return [value]
 
 

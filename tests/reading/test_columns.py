@@ -1,0 +1,146 @@
+import pytest
+
+from connote.errors import InputError, LimitExceeded
+from tests.reading.conftest import ROWS, corpus, listed, table
+from trainer.reading import ReadOptions
+from trainer.reading.options import MAX_REVIEW_BYTES, parse_scale
+
+
+def rated(values, column="rating"):
+    return table([[f"review {number:03}", value] for number, value in enumerate(values)], ["text", column])
+
+
+def labels(reviews):
+    return [label for _, label, _ in corpus(reviews)]
+
+
+@pytest.mark.parametrize(
+    ("header", "candidates"),
+    [
+        (["review", "comment", "rating"], ["review", "comment"]),
+        (["text", "text", "rating"], ["text", "text [2]"]),
+        (["text", "stars", "score"], ["stars", "score"]),
+        (["text", "domain", "category"], ["domain", "category"]),
+        (["text", "cat1", "category"], ["cat1", "category"]),
+        (["words", "rating", "category"], ["words", "rating", "category"]),
+    ],
+)
+def test_an_unclear_column_lists_the_candidates(read, header, candidates):
+    with pytest.raises(InputError) as refusal:
+        read(table(header=header))
+    assert refusal.value.candidates == candidates
+    assert all(repr(name) in refusal.value.message for name in candidates)
+
+
+def test_named_columns_are_found_in_any_spelling_and_under_a_title(read):
+    content = "Text\n" + table(header=["What They Said", "score", "Shelf"])
+    report = read(content, text="what_they_said", domain=("shelf",)).report
+    assert report.files[0].columns == {"text": "What They Said", "rating": "score", "domain": ["Shelf"]}
+    with pytest.raises(InputError, match=r"--rating 'stars' is not one of.*'score'"):
+        read(content, text="what they said", rating="stars")
+
+
+@pytest.mark.parametrize(
+    "cell", ["4", "4,0", " 4.0 ", "4.0 out of 5 stars", "4/5", "4 Sterne", "Four stars", "★★★★☆", "４", "4e0"]
+)
+def test_ways_to_write_four_stars(read, cell):
+    reviews = read(rated([cell]))
+    assert (listed(reviews)[0]["rating"], labels(reviews), reviews.scale) == (4, [1], (1, 5))
+
+
+@pytest.mark.parametrize(
+    ("scale", "values", "wanted"),
+    [
+        (None, [1, 2.5, 3, 3.5, 5], [0, 0, -1, 1, 1]),
+        ((1, 10), [4, 5, 6, "7/10"], [0, -1, -1, 1]),
+        ((0, 100), [0, 50, 90], [0, -1, 1]),
+        ((-2, 2), [-1, 0, 1], [0, -1, 1]),
+    ],
+)
+def test_the_middle_of_a_scale_is_neutral(read, scale, values, wanted):
+    assert labels(read(rated(values), scale=scale)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("values", "advice"),
+    [
+        ([3, 8], "--scale 1-10"),
+        (["4 out of 10"], "--scale 1-10"),
+        ([0, 1], "--scale 0-1"),
+        ([0, 5], "--unrated 0"),
+    ],
+)
+def test_a_rating_off_the_scale_stops_the_run(read, values, advice):
+    with pytest.raises(InputError, match=rf"row \d.*does not fit the scale 1-5.*{advice}"):
+        read(rated(values))
+
+
+def test_unrated_reviews_are_kept_without_a_label(read):
+    report = read(rated([5, 4, 1, "", "N/A", "0.0", "#DIV/0!"]), unrated="0").report
+    assert report.labels == {"positive": 2, "negative": 1, "neutral": 0, "unlabeled": 4}
+    assert report.ratings == {"1": 1, "4": 1, "5": 1}
+    assert report.notes.counts == {"unreadable rating, so kept as unlabeled": 1}
+
+
+@pytest.mark.parametrize(
+    ("values", "wanted", "scale"),
+    [
+        (["Positive", "NEG", "neutral", "very negative"], [1, 0, -1, 0], None),
+        ([1, 0], [1, 0], None),
+        ([True, False], [1, 0], None),
+        ([1, 0, -1], [1, -1, 0], None),
+        ([1, 3, 5], [0, -1, 1], (1, 5)),
+    ],
+)
+def test_labels(read, values, wanted, scale):
+    reviews = read(rated(values, "sentiment"))
+    assert (labels(reviews), reviews.scale) == (wanted, scale)
+
+
+@pytest.mark.parametrize("values", [[1, 2], [0, 1, 2], [0, 4], [1, 9]])
+def test_numbered_labels_need_their_scale(read, values):
+    with pytest.raises(InputError, match=f"--scale {values[0]}-{values[-1]}"):
+        read(rated(values, "label"))
+    found = labels(read(rated(values, "label"), scale=(values[0], values[-1])))
+    assert (found[0], found[-1]) == (0, 1)
+
+
+def test_files_that_disagree_on_zero_are_refused(read, save):
+    with pytest.raises(InputError, match="another scale"):
+        read(save(rated([0, 1], "label"), "a.csv"), save(rated([-1, 0, 1], "label"), "b.csv"))
+
+
+def test_a_label_column_of_something_else_is_refused(read):
+    content = rated(["spam", "ham"], "label")
+    with pytest.raises(InputError, match=r"'spam'.*--no-labels"):
+        read(content)
+    assert read(content, labels=False).report.labels["unlabeled"] == 2
+
+
+def test_star_headlines_do_not_leak_the_label(read):
+    texts = ["Five Stars. Works well", "One Star Broke at once", "4.0 out of 5 stars Nice", "five stars"]
+    rows = [[text, "Five Stars", 5] for text in [*texts, "I give it five stars", "Five stars for effort"]]
+    reviews = read(table(rows, ["text", "summary", "rating"]))
+    kept = ["Broke at once", "Five stars for effort", "I give it five stars", "Nice", "Works well"]
+    assert [text for text, _, _ in corpus(reviews)] == kept
+    assert reviews.report.skipped.counts == {"only a star headline": 1}
+
+
+def test_text_is_handed_over_unchanged(read):
+    text = "  It’s <b>GOOD</b> &amp; cheap<br />\r\nreally "
+    assert listed(read(table([[text, 5, "A"]])))[0]["text"] == text
+
+
+def test_the_length_of_a_review_is_limited(read):
+    assert read(table([["x" * MAX_REVIEW_BYTES, 5, "A"]])).report.kept == 1
+    with pytest.raises(LimitExceeded, match=r"row 7.*1,000,000"):
+        read(table([*ROWS, ["line\n" * MAX_REVIEW_BYTES, 5, "A"]]))
+
+
+def test_options_are_checked():
+    assert [parse_scale(text) for text in ("1-10", "0.5 - 5", "-2..2")] == [(1, 10), (0.5, 5), (-2, 2)]
+    with pytest.raises(InputError, match="--scale"):
+        parse_scale("ten")
+    for bad in ({"scale": (5, 1)}, {"key": "asin"}, {"encoding": "zip"}, {"rating": "a", "label": "b"}):
+        with pytest.raises(InputError, match=f"--{next(iter(bad))}"):
+            ReadOptions(**bad)
