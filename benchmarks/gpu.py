@@ -1,0 +1,105 @@
+"""Checks and times the GPU kernels in one run: `python -m benchmarks.gpu CORPUS_FOLDER...`.
+
+It needs torch, Triton, numba and scikit-learn, and none of the readers or the store. Prepare each
+folder elsewhere with `python -m benchmarks.prepare FILE FOLDER`.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+import triton
+
+from benchmarks.common import print_table
+from benchmarks.quality import likelihood, probe_tables, with_test_share
+from tests.fit.reference import CASES, run_in_triton, step_error
+from trainer.analysis.embeddings import fitted_tables
+from trainer.corpus import Corpus
+from trainer.cpu.sampler import sample
+from trainer.fit.loop import Run, fit
+from trainer.fit.methods import BLOCK, METHODS, Method, choose_method
+from trainer.fit.schedule import Chunk
+from trainer.fit.state import END, FIRST, NODE, aligned_rows, make_layout
+from trainer.settings import FitSettings
+
+
+def copy_bandwidth() -> float:
+    """Bytes read and written per second."""
+    source = torch.rand(1 << 28, device="cuda")
+    target = torch.empty_like(source)
+    return (
+        2 * source.nbytes / triton.testing.do_bench(lambda: target.copy_(source), return_mode="median") * 1e3
+    )
+
+
+def bytes_per_token(corpus: Corpus, method: Method) -> float:
+    """Every row that a block touches, read once and written once."""
+    layout, (first, stop) = make_layout(corpus, method), next(corpus.chunks(200_000))
+    batch, rows = sample(corpus, layout, method, Chunk(first, stop, 0)), 0
+    for block, negatives in zip(batch.blocks, batch.negatives, strict=True):
+        words = batch.words[block[FIRST] : min(block[FIRST] + BLOCK, block[END])]
+        targets = words if method.step == "dse" else np.concatenate([words, negatives.ravel()])
+        levels = [node for node in layout.lineages[block[NODE]] if node >= 0]
+        rows += 2 * len(words) + negatives.size + (layout.slots[targets][:, levels] >= 0).sum()
+    return 2 * rows * aligned_rows(1, method.dim).nbytes / (corpus.starts[stop] - corpus.starts[first])
+
+
+def measure(corpus: Corpus, method: Method, device: str, threads: int) -> np.ndarray:
+    """Return M tokens/s over the whole fit and between its rounds alone, probe accuracy and likelihood."""
+    marks = [time.perf_counter()]
+    weights = fit(corpus, method, Run(device, threads, progress=lambda *_: marks.append(time.perf_counter())))
+    tokens, end = method.epochs * corpus.fitted_tokens / 1e6, time.perf_counter()
+    tables = fitted_tables(corpus, method, weights)
+    speeds = tokens / (end - marks[0]), tokens / (marks[-1] - marks[1])
+    return np.array([*speeds, probe_tables(corpus, tables), likelihood(corpus, tables)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--threads", type=int, default=2, help="of the CPU fit beside it")
+    options = parser.parse_args()
+
+    bandwidth = copy_bandwidth()
+    print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}, Triton {triton.__version__}")
+    print(f"A copy moves {bandwidth / 1e12:.2f} TB/s\n")
+    errors = [step_error(run_in_triton, *case) for case in CASES]
+    print_table(
+        ["Step", "Error against float64"],
+        [(case, f"{error:.1e}") for case, error in zip(CASES, errors, strict=True)],
+    )
+
+    rows, passed = [], all(error < 1e-2 for error in errors)
+    for folder in options.corpora:
+        corpus = with_test_share(Corpus.open(folder))
+        for name in METHODS:
+            methods = [
+                choose_method(FitSettings(name, seed=seed), corpus.fitted_tokens)
+                for seed in range(options.seeds)
+            ]
+            warm_up = choose_method(FitSettings(name, epochs=1), corpus.fitted_tokens)
+            figures = []
+            for device in ("cuda", "cpu"):
+                fit(corpus, warm_up, Run(device, options.threads))
+                figures.append(
+                    np.mean([measure(corpus, method, device, options.threads) for method in methods], axis=0)
+                )
+            gpu, cpu = figures
+            equal = gpu[2] >= cpu[2] - 0.005 and gpu[3] >= cpu[3] * 1.01
+            passed &= equal
+            floor = bandwidth / bytes_per_token(corpus, methods[0]) / 1e6
+            speeds = [f"{speed:,.0f}" for speed in (gpu[0], gpu[1], floor, cpu[0])]
+            rows.append(
+                [folder.name, name, *speeds, gpu[2], cpu[2], gpu[3], cpu[3], "yes" if equal else "NO"]
+            )
+            print(rows[-1], flush=True)
+    speeds = ["GPU M tokens/s, whole fit", "Rounds alone", "Bandwidth floor", "CPU"]
+    print_table(["Corpus", "Method", *speeds, "Probe, GPU", "CPU", "Likelihood, GPU", "CPU", "Equal"], rows)
+    raise SystemExit(0 if passed else "The GPU did not match the CPU everywhere.")
+
+
+if __name__ == "__main__":
+    main()

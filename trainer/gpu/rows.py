@@ -1,0 +1,64 @@
+"""Reading and adding to tiles of table rows inside Triton kernels."""
+
+import triton
+import triton.language as tl
+
+from trainer.fit import methods, state
+
+BLOCK, _LIMIT = tl.constexpr(methods.BLOCK), tl.constexpr(methods.SCORE_LIMIT)
+_FIRST, _BEGIN, _END, _NODE, _LABEL = map(
+    tl.constexpr, (state.FIRST, state.BEGIN, state.END, state.NODE, state.LABEL)
+)
+
+
+def tile(size: int) -> int:
+    """Tiles have sides that are powers of two, and the matrix units need 16."""
+    return max(16, triton.next_power_of_2(size))
+
+
+@triton.jit
+def own_blocks(count):
+    """Each program takes a run of blocks, so that the blocks of one review follow each other."""
+    each = tl.cdiv(count, tl.num_programs(0))
+    return tl.program_id(0) * each, tl.minimum((tl.program_id(0) + 1) * each, count)
+
+
+@triton.jit
+def read_block(blocks, block):
+    at = blocks + 5 * block
+    return (
+        tl.load(at + _FIRST),
+        tl.load(at + _BEGIN),
+        tl.load(at + _END),
+        tl.load(at + _NODE),
+        tl.load(at + _LABEL),
+    )
+
+
+@triton.jit
+def _cells(table, rows, WIDTH: tl.constexpr):
+    columns = tl.arange(0, triton.next_power_of_2(WIDTH))[None, :]
+    return table + rows.to(tl.int64)[:, None] * WIDTH + columns, (rows >= 0)[:, None] & (columns < WIDTH)
+
+
+@triton.jit
+def load_rows(table, rows, WIDTH: tl.constexpr):
+    """Row -1 reads as zeros. The load skips the first-level cache, which never sees others' updates."""
+    cells, mask = _cells(table, rows, WIDTH)
+    return tl.load(cells, mask, 0.0, cache_modifier=".cg")
+
+
+@triton.jit
+def add_rows(table, rows, change, WIDTH: tl.constexpr):
+    cells, mask = _cells(table, rows, WIDTH)
+    tl.atomic_add(cells, change, mask, sem="relaxed")
+
+
+@triton.jit
+def sigmoid(scores):
+    return tl.sigmoid(tl.minimum(tl.maximum(scores, -_LIMIT), _LIMIT))
+
+
+@triton.jit
+def load_paces(paces, words):
+    return tl.load(paces + words, words >= 0, 0.0)[:, None]
