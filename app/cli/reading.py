@@ -2,8 +2,6 @@
 
 import functools
 import inspect as signatures
-import json
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.cli.output import print_json, printable
 from trainer.reading.options import ReadOptions, parse_scale
 
 if TYPE_CHECKING:
@@ -122,7 +121,7 @@ def inspect(
     with tempfile.TemporaryDirectory(prefix="connote-") as workdir:
         report = read_reviews(files, reading, Path(workdir)).report
     if as_json:
-        print(json.dumps(report.as_dict()))
+        print_json(report.as_dict())
     else:
         print_report(report, Console())
 
@@ -131,17 +130,12 @@ def print_report(report: "Report", console: "Console") -> None:
     from rich.text import Text as Plain
 
     def say(line: str = "", style: str = "") -> None:
-        # Names come from the user's files: no markup, no terminal codes, nothing the terminal cannot encode.
-        line = (
-            re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
-            .encode(console.encoding, "replace")
-            .decode(console.encoding)
-        )
-        console.print(Plain(line, style), soft_wrap=True)
+        console.print(Plain(printable(line), style), soft_wrap=True)
 
     def say_tally(tally: "Tally", verb: str) -> None:
         for what, count in tally.counts.items():
-            examples = "; ".join(tally.examples[what])
+            only_file = f"{report.files[0].name}, " if len(report.files) == 1 else ""
+            examples = "; ".join(example.removeprefix(only_file) for example in tally.examples[what])
             say(f"  {count:,} {verb}: {what}" + (f" ({examples})" if examples else ""), "yellow")
 
     for file in report.files[:_SHOWN_FILES]:

@@ -59,6 +59,11 @@ def test_encoding_is_found_however_late_it_shows(read, small_blocks, encoding, t
     assert corpus(read(table(rows).encode(encoding))) == expected(rows)
 
 
+def test_one_broken_character_does_not_change_the_encoding(read):
+    reviews = read(CLEAN.encode() + "Cut at the caf\u00e9".encode()[:-1] + b",5,A\n")
+    assert corpus(reviews) == expected([*ROWS, ["Cut at the caf\ufffd", "5", "A"]])
+
+
 def test_a_named_encoding_wins_and_lost_characters_are_noted(read):
     assert corpus(read(CLEAN.encode("mac_roman"), encoding="mac_roman")) == expected()
     notes = read(CLEAN.encode("cp1252"), encoding="utf-8").report.notes.counts
@@ -104,6 +109,15 @@ def test_lines_of_prose_are_not_taken_for_rows(read):
         ["5", "Good, cheap\nLight, strong\nSmall, neat"],
     ]
     assert read(table(rows, ["rating", "text"])).report.rows == 2
+
+
+def test_a_properly_quoted_review_that_resembles_rows_stays_whole_and_is_noted(read):
+    reviews = read(
+        table(
+            [["5", "A", 'My "scores" were\n4\t"fit"\tgood']], ["rating", "category", "text"], delimiter="\t"
+        )
+    )
+    assert (reviews.report.rows, reviews.report.notes.counts) == (1, {Remark.DOUBTFUL_QUOTE.value: 1})
 
 
 def test_quoted_line_breaks_past_one_block(read):

@@ -23,8 +23,8 @@ def test_the_report_shows_columns_skips_ratings_and_the_tree(save):
     for part in (
         "text: text, rating: rating, domain: category",
         "Kept 6 of 8 rows",
-        "1 skipped: duplicate",
-        "reviews.csv, row 8",
+        "1 skipped: duplicate (row 7)",
+        "1 skipped: empty text (row 8)",
         "3 positive, 2 negative, 1 neutral, 0 unlabeled",
         "  5          2 ###",
         "3 Kitchen\n           2   Knives",

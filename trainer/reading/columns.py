@@ -98,11 +98,10 @@ def wanted_in_catalog(options: ReadOptions) -> Wanted:
 def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
     text = _choose(names, options.text, TEXT, "--text")
     if text is None:
-        raise InputError(
-            f"no column of review text among {listing(names)}. Name it with --text "
-            "(by number, with --no-header, if the file has no header).",
-            candidates=names[:40],
-        )
+        advice = "Name it with --text (by number, with --no-header, if the file has no header)."
+        if any(plain_name(name) in KEYS[:-1] for name in names):
+            advice = "Name it with --text or, if this is a list of products, pass the file with --catalog."
+        raise InputError(f"no column of review text among {listing(names)}. {advice}", candidates=names[:40])
     given = (options.rating, options.label, options.user, *options.domain)
     free = [name for name in names if name != text and plain_name(name) not in _plain(*given)]
 

@@ -40,8 +40,10 @@ def _detect(block: bytes) -> str:
 
     # Only lines with other characters say anything about the encoding.
     wide = b"\0" in block[:4] or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = (line.replace(b"\0", b"") for line in block.split(b"\n") if not line.isascii())
-    sample = block if wide else b"\n".join(lines)
+    lines = [line.replace(b"\0", b"") for line in block.split(b"\n") if not line.isascii()]
+    # A few rows cut in the middle of a character must not decide for all the others.
+    intact = [line for line in lines if line.decode(errors="ignore").encode() == line]
+    sample = block if wide else b"\n".join(intact if 2 * len(intact) > len(lines) else lines)
     # With every encoding allowed, a few Windows-1252 characters pass for some long-forgotten one.
     era = chardet.EncodingEra.MODERN_WEB
     guesses = chardet.detect_all(

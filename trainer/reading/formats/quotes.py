@@ -118,15 +118,25 @@ class Mender:
         rows = sum(map(self._is_row, others))
         if not rows or (rows < 3 and not self._is_row(first)):
             return None
-        # One comma proves little in `5,"Fine at first.` followed by `2,000 miles on, it broke"`.
         delimiters = rows * (self._width - 1)
-        if self._tabs:
+        if record.count(self._dialect.quote) > 2:
+            # A program that quotes properly writes such rows too, so it takes more to overrule it.
+            sure = delimiters >= 12 or all(map(self._is_unquoted_row, [first, *others]))
+        elif self._tabs:
             sure = True
         elif self._rating is None:
             sure = delimiters >= 3 and rows == len(others)
         else:
+            # One comma proves little in `5,"Fine at first.` followed by `2,000 miles on, it broke"`.
             sure = delimiters >= 2 or self._text == 0
         return Remark.STRAY_QUOTE if sure and 2 * rows >= len(others) else Remark.DOUBTFUL_QUOTE
+
+    def _is_unquoted_row(self, line: bytes) -> bool:
+        cells = line.split(self._dialect.delimiter)
+        others = (cell for index, cell in enumerate(cells) if index != self._text)
+        return self._is_row(line) and all(
+            self._dialect.quote not in cell and not cell.isspace() for cell in others
+        )
 
     def _is_row(self, line: bytes) -> bool:
         cells = line.split(self._dialect.delimiter)
