@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Unsupported
-from connote.index import open_index
+from connote.index import DomainIndex
 from connote.limits import MAX_NEIGHBORS, check_choice, check_range
 from connote.tables import Tables, Usage, unit_length
 from connote.terms import Terms
@@ -33,56 +33,76 @@ class Search:
         check_choice("scope", self.scope, ("domain", "all"))
         check_choice("metric", self.metric, ("cosine", "euclidean"))
 
+    @property
+    def is_indexed(self) -> bool:
+        return self.scope == "domain" and self.metric == "cosine" and not self.same_polarity
+
+
+class _Candidates(NamedTuple):
+    """The words that a search may return, by row. Memoryviews give up single values faster than arrays."""
+
+    words: Sequence[int]
+    counts: Sequence[int]
+    polarities: Sequence[float] | None
+
 
 class DomainNeighbors:
     def __init__(self, tables: Tables, terms: Terms, folder: Path, node: int) -> None:
         self._words = tables.words
-        self._vectors, self._usage, self._terms, self._node = (
-            Vectors(tables),
-            Usage.read(tables.arrays),
-            terms,
-            node,
-        )
-        self._index = open_index(folder, self._usage, node)
-        self._columns = self._describe(self._index.words)
+        self._vectors, self._usage = Vectors(tables), Usage.read(tables.arrays)
+        self._terms, self._node = terms, node
+        self._index = DomainIndex(folder, self._usage, node)
+        self._indexed = self._describe(self._index.words)
 
     def of_words(self, words: Sequence[int], search: Search) -> list[Neighbors]:
-        queries = self._vectors.at(self._node, np.array(words, np.int32))
-        return self.of_vectors(queries, [(word,) for word in words], search)
+        sources = [(word,) for word in words]
+        if not search.is_indexed:
+            return self._scan(self._vectors.at(self._node, np.array(words, np.int32)), sources, search)
+        return self._look_up(np.array([self._direction(word) for word in words]), sources, search.k)
 
     def of_vectors(
         self, queries: Array, sources: Sequence[Collection[int]], search: Search
     ) -> list[Neighbors]:
         """`sources` are the words that made each query. They are not their own neighbours."""
-        if search.scope == "all" or search.metric == "euclidean" or search.same_polarity:
+        if not search.is_indexed:
             return self._scan(queries, sources, search)
-        cosines, rows = self._index.search(unit_length(queries), search.k + max(map(len, sources), default=0))
+        return self._look_up(unit_length(queries), sources, search.k)
+
+    def _direction(self, word: int) -> Array:
+        indexed = self._index.direction(word)
+        if indexed is not None:
+            return indexed
+        return unit_length(self._vectors.at(self._node, np.array([word], np.int32)))[0]
+
+    def _look_up(self, directions: Array, sources: Sequence[Collection[int]], k: int) -> list[Neighbors]:
+        cosines, rows = self._index.search(directions, k + max(map(len, sources), default=0))
         return [
-            self._results(self._columns, rows[query], cosines[query], left_out, search.k)
+            self._results(self._indexed, rows[query], cosines[query], left_out)[:k]
             for query, left_out in enumerate(sources)
         ]
 
     def _scan(self, queries: Array, sources: Sequence[Collection[int]], search: Search) -> list[Neighbors]:
         """Compare with every candidate, for the searches that the index cannot do."""
-        columns = self._describe(np.arange(len(self._words))) if search.scope == "all" else self._columns
-        words, _, polarities = columns
+        candidates = self._describe(np.arange(len(self._words))) if search.scope == "all" else self._indexed
+        words = np.asarray(candidates.words)
         vectors = self._vectors.at(self._node, words)
         directions, squares = unit_length(vectors), np.einsum("ij,ij->i", vectors, vectors)
         answers = []
         for query, left_out in zip(queries, sources, strict=True):
             cosines = directions @ unit_length(query)
             distances = np.sqrt(np.maximum(squares - 2 * (vectors @ query) + query @ query, 0))
-            rows = np.argsort(distances if search.metric == "euclidean" else -cosines, kind="stable")
+            allowed = ~np.isin(words, list(left_out))
             if search.same_polarity:
-                rows = rows[self._agrees(polarities, left_out)[rows]]
-            rows = rows[~np.isin(words[rows], list(left_out))][: search.k]
-            answers.append(self._results(columns, rows, cosines[rows], (), search.k))
+                allowed &= self._agrees(candidates.polarities, left_out)
+            rows = np.flatnonzero(allowed)
+            rows = rows[_smallest((distances if search.metric == "euclidean" else -cosines)[rows], search.k)]
+            answers.append(self._results(candidates, rows.tolist(), cosines[rows].tolist(), ()))
             if search.metric == "euclidean":
                 for result, distance in zip(answers[-1], distances[rows].tolist(), strict=True):
                     result["distance"] = round(distance, 6)
         return answers
 
-    def _agrees(self, polarities: Array | None, sources: Collection[int]) -> Array:
+    def _agrees(self, polarities: Sequence[float] | None, sources: Collection[int]) -> Array:
         own = self._terms.polarity(self._node, np.array(list(sources), np.int32))
         if polarities is None or own is None:
             raise Unsupported(
@@ -92,44 +112,36 @@ class DomainNeighbors:
             raise Unsupported(
                 "Only the neighbours of one word can be filtered by polarity.", param="same_polarity"
             )
-        return (polarities >= 0) == (own[0] >= 0)
+        return (np.asarray(polarities) >= 0) == (own[0] >= 0)
 
-    def _describe(self, words: Array) -> tuple[Array, Array, Array | None]:
-        polarities = self._terms.polarity(self._node, words)
-        return (
-            words,
-            self._usage.counts(self._node, words),
-            None if polarities is None else rounded(polarities),
-        )
+    def _describe(self, words: Array) -> _Candidates:
+        counts, polarities = self._usage.counts(self._node, words), self._terms.polarity(self._node, words)
+        return _Candidates(words.data, counts.data, None if polarities is None else rounded(polarities).data)
 
     def _results(
-        self,
-        columns: tuple[Array, Array, Array | None],
-        rows: Array,
-        cosines: Array,
-        left_out: Collection[int],
-        k: int,
+        self, candidates: _Candidates, rows: list[int], cosines: list[float], left_out: Collection[int]
     ) -> Neighbors:
-        words, counts, polarities = columns
+        words, counts, polarities = candidates
         names = self._words
-        found = zip(
-            words[rows].tolist(),
-            cosines.tolist(),
-            counts[rows].tolist(),
-            [None] * len(rows) if polarities is None else polarities[rows].tolist(),
-            strict=True,
-        )
-        # Half-precision cosines are good to four places, and can pass 1 in the fifth.
+        # Half-precision cosines are good to three or four places, and can pass 1 in the next.
         return [
             {
                 "word": names[word],
-                "similarity": min(int(cosine * 1e4) / 1e4, 1.0),
-                "count": count,
-                "polarity": polarity,
+                "similarity": int(cosine * 1e4) / 1e4 if -1 < cosine < 1 else float(round(cosine)),
+                "count": counts[row],
+                "polarity": None if polarities is None else polarities[row],
             }
-            for word, cosine, count, polarity in found
-            if word not in left_out
-        ][:k]
+            for row, cosine in zip(rows, cosines, strict=True)
+            if (word := words[row]) not in left_out
+        ]
+
+
+def _smallest(values: Array, k: int) -> Array:
+    """The places of the `k` smallest values, in order. Ties keep theirs."""
+    places = (
+        np.flatnonzero(values <= np.partition(values, k)[k]) if k < len(values) else np.arange(len(values))
+    )
+    return places[np.argsort(values[places], kind="stable")[:k]]
 
 
 def rounded(values: Array) -> Array:

@@ -19,7 +19,7 @@ from connote.store.contents import Contents
 from connote.store.manifest import assemble
 from connote.tables import Tables
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Goes up when the files of a snapshot change, its indexes included."""
 _KEPT = 4
 """Beyond this many snapshots, those that no process has open are removed, least recently used first."""
