@@ -1,6 +1,6 @@
 """The sentiment query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,17 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Unsupported
-from connote.sentiment.features import Sentiment, totals, unit_weights
+from connote.sentiment.explanation import explanations
+from connote.sentiment.features import Features, Negation, features_of, lineage_table
+from connote.sentiment.language import Language
+from connote.sentiment.linear import LabelModel, RatingModel, sigmoid
 from connote.tables import Tables
-from connote.text import UNKNOWN, WORD, Lexicon, scan
+from connote.text import Lexicon, PlacedUnits, Units, scan
+
+LABELS = {1: "positive", 0: "negative", -1: "unknown"}
+
+_CHARACTERS_AT_ONCE = 1 << 17
+"""Pieces of this size stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -18,56 +26,94 @@ class Scores:
     """One entry a review. `probability` and `rating` mean nothing where it is not `readable`."""
 
     probability: Array
+    """Of positive."""
     readable: Array
     coverage: Array
     rating: Array | None
+    """On the training scale, if there were stars."""
 
     @property
     def labels(self) -> Array:
-        """1 is positive, 0 negative and -1 unknown."""
+        """Keys of `LABELS`."""
         return np.where(self.readable, self.probability >= 0.5, -1)
 
 
 class Scorer:
+    """Threads may share one: it only reads the tables."""
+
     def __init__(self, tables: Tables) -> None:
-        self._tables = tables
-        self.is_trained = Sentiment.is_in(tables.arrays)
+        self._tables, arrays = tables, tables.arrays
+        self.is_trained = LabelModel.is_in(arrays)
+        if self.is_trained:
+            self._label = LabelModel.read(arrays)
+            self._rating = RatingModel.read(arrays) if RatingModel.is_in(arrays) else None
+            self._language, self._negation = Language.read(arrays), Negation.read(arrays)
+            self._lineages = lineage_table(tables.taxonomy)
 
     def scores(self, texts: Sequence[str], nodes: Array) -> Scores:
-        if not self.is_trained:
-            reason = "the hierarchical method" if self._tables.method == "hierarchical" else "no labels"
-            raise Unsupported(f"This model has no sentiment: it was trained with {reason}.")
-        model, units = Sentiment.read(self._tables.arrays), scan(texts)
-        logits = totals(unit_weights(units.keys, units.starts, model.weights), units.starts) + model.bias[0]
-        known = totals(Lexicon.read(self._tables.arrays).words_of(units) != UNKNOWN, units.starts)
-        coverage = known / np.maximum(totals(units.flags & WORD, units.starts), 1)
-        return Scores(0.5 + 0.5 * np.tanh(logits / 2), coverage >= 0.5, coverage, None)
+        """Score any number of texts, each in the domain of its node."""
+        parts = [self._score(*piece) for _, *piece in self._pieces(texts, nodes)]
+        return Scores(
+            np.concatenate([part.probability for part in parts]),
+            np.concatenate([part.readable for part in parts]),
+            np.concatenate([part.coverage for part in parts]),
+            self._rating and np.concatenate([part.rating for part in parts]),
+        )
 
     def results(self, texts: Sequence[str], nodes: Array, *, explain: bool = False) -> list[dict[str, Any]]:
-        scores = self.scores(texts, nodes)
-        results: list[dict[str, Any]] = [
-            {
-                "label": ("negative", "positive", "unknown")[label],
-                "probability": None if label < 0 else round(float(probability), 4),
-                "coverage": round(float(coverage), 4),
-                "domain": self._tables.taxonomy[node].name,
-                "rating": None,
-            }
-            for label, probability, coverage, node in zip(
-                scores.labels, scores.probability, scores.coverage, nodes, strict=True
-            )
-        ]
-        for result, text in zip(results, texts if explain else (), strict=False):
-            result["explanation"] = [] if result["probability"] is None else self._explain(text)
+        """The same as plain JSON, as the API gives it."""
+        results = []
+        for piece, units, features, piece_nodes in self._pieces(texts, nodes):
+            rows = self._rows(self._score(units, features, piece_nodes), piece_nodes)
+            if explain:
+                lexicon = Lexicon.read(self._tables.arrays)
+                spans = explanations(piece, units, features, piece_nodes, self._label, lexicon)
+                for row, explanation in zip(rows, spans, strict=True):
+                    row["explanation"] = [] if row["probability"] is None else explanation
+            results += rows
         return results
 
-    def _explain(self, text: str) -> list[dict[str, Any]]:
-        units = scan([text])
-        moved = unit_weights(units.keys, units.starts, Sentiment.read(self._tables.arrays).weights)
-        top = np.argsort(-np.abs(moved))[:10]
+    def _pieces(
+        self, texts: Sequence[str], nodes: Array
+    ) -> Iterator[tuple[Sequence[str], PlacedUnits, Features, Array]]:
+        """Yield at least one piece, which may be empty."""
+        if not self.is_trained:
+            raise Unsupported(f"This model has no sentiment: {self._why_untrained()}")
+        piece_of = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _CHARACTERS_AT_ONCE
+        cuts = (np.flatnonzero(piece_of[1:] != piece_of[:-1]) + 1).tolist()
+        for span in map(slice, [0, *cuts], [*cuts, len(texts)]):
+            units = scan(texts[span])
+            features = features_of(
+                units, self._lineages[nodes[span]], self._negation, len(self._label.weights)
+            )
+            yield texts[span], units, features, nodes[span]
+
+    def _why_untrained(self) -> str:
+        if self._tables.method == "hierarchical":
+            return "the hierarchical method does not learn it. Train with --method joint."
+        return (
+            "its reviews had no labels, or all had the same one. "
+            "Train on positive and negative reviews, with --rating or --label."
+        )
+
+    def _score(self, units: Units, features: Features, nodes: Array) -> Scores:
+        probability = sigmoid(self._label.log_odds(features, nodes))
+        rating = self._rating.ratings(self._rating.log_odds(features, nodes)) if self._rating else None
+        return Scores(probability, *self._language.judge(units), rating)
+
+    def _rows(self, scores: Scores, nodes: Array) -> list[dict[str, Any]]:
+        domains = self._tables.taxonomy.domains
+        ratings = [None] * len(nodes) if scores.rating is None else scores.rating.round(2).tolist()
+        columns = scores.labels, scores.probability.round(4), scores.coverage.round(4), nodes
         return [
-            {"text": text[start:end], "start": start, "end": end, "weight": round(weight, 4)}
-            for start, end, weight in zip(
-                units.begins[top].tolist(), units.ends[top].tolist(), moved[top].tolist(), strict=True
+            {
+                "label": LABELS[label],
+                "probability": None if label < 0 else probability,
+                "coverage": coverage,
+                "domain": domains[node].name,
+                "rating": None if label < 0 else rating,
+            }
+            for label, probability, coverage, node, rating in zip(
+                *(column.tolist() for column in columns), ratings, strict=True
             )
         ]

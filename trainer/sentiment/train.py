@@ -1,52 +1,107 @@
-"""Logistic regression on n-grams, each scaled by its naive Bayes log-ratio."""
+"""Fits the label and rating models, then calibrates and measures them on reviews that they have not seen."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.jit import kernel
 from connote.sentiment import Scores
-from connote.sentiment.features import Sentiment, slots_of, totals, unit_weights
+from connote.sentiment.features import Negation, lineage_table
+from connote.sentiment.linear import LabelModel, Linear, RatingModel, sigmoid
 from connote.tables import Tables
-from trainer.corpus import Corpus
-from trainer.corpus.arrays import ranges
+from connote.taxonomy import ROOT
+from trainer.corpus.arrays import Corpus, ranges
 from trainer.corpus.units import units_of
+from trainer.sentiment.calibration import calibrate, cross_calibrated
+from trainer.sentiment.language import learn_language
 from trainer.sentiment.metrics import sentiment_metrics
+from trainer.sentiment.regression import Regression, Task
+
+_LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
+_TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED = 2_000, 0.2, 30
+_AT_ONCE = 1 << 18
 
 
 def train_sentiment(
     corpus: Corpus, tables: Tables, threads: int, seed: int
 ) -> tuple[dict[str, Array], dict[str, Any]]:
-    if not all((corpus.labels[corpus.held_out :] == side).any() for side in (0, 1)):
+    """Return the arrays to add to the model and their metrics. Both are empty without both labels."""
+    labels = _task(corpus, lambda span: np.where(corpus.labels[span] < 0, np.nan, corpus.labels[span]))
+    if labels is None:
         return {}, {}
-    size = 1 << min(22, len(corpus.units).bit_length() + 2)
-    counts, weights = np.ones((size, 2), np.float32), np.zeros(size, np.float32)
-    for rate in (0.0, 1.0, 0.5, 0.2):
-        for first, stop in ranges(corpus.unit_starts, 1 << 18, corpus.held_out, len(corpus)):
-            units = units_of(corpus, first, stop)
-            _learn(units.keys, units.starts, corpus.labels[first:stop], counts, weights, rate)
-        if not rate:
-            counts[:, 0] = np.log(counts[:, 1] / counts[:, 0] * counts[:, 0].sum() / counts[:, 1].sum()) ** 2
-    held = units_of(corpus, 0, corpus.held_out)
-    probability = 0.5 + 0.5 * np.tanh(totals(unit_weights(held.keys, held.starts, weights), held.starts) / 2)
-    readable = np.diff(held.starts) > 0
-    metrics = sentiment_metrics(Scores(probability, readable, readable, None), corpus.labels[: len(readable)])
-    return Sentiment(weights, np.zeros(1, np.float32)).named(), metrics
+    bits = int(4 * len(corpus.units) * labels.count / len(corpus)).bit_length()
+    size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
+    regression = Regression(corpus, size, Negation.english(), threads, seed)
+    # Few labels need a larger trial than the held-out reviews.
+    trial = max(corpus.held_out, int(len(corpus) * min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)))
+
+    model, log_odds = _learn(regression, labels, trial, tables)
+    arrays = {
+        **LabelModel(**vars(model)).named(),
+        **learn_language(corpus, 0).named(),
+        **regression.negation.named(),
+    }
+    ratings = None
+    low, high = corpus.scale or (0, 1)
+    if corpus.scale and (stars := _task(corpus, lambda span: (corpus.ratings[span] - low) / (high - low))):
+        model, rating_log_odds = _learn(regression, stars, trial, tables)
+        rating_model = RatingModel(**vars(model), scale=np.array([low, high], np.float64))
+        arrays |= rating_model.named()
+        ratings = rating_model.ratings(rating_log_odds)
+
+    if (corpus.labels[:trial] >= 0).sum() < _LEAST_MEASURED:
+        return arrays, {}
+    language = learn_language(corpus, trial)
+    judged = [language.judge(units_of(corpus, span.start, span.stop)) for span in _pieces(corpus, trial)]
+    readable, coverage = np.hstack(judged)
+    scores = Scores(sigmoid(log_odds), readable > 0, coverage, ratings)
+    return arrays, sentiment_metrics(scores, corpus.labels[:trial], corpus.ratings[:trial])
 
 
-@kernel
-def _learn(keys: Array, starts: Array, labels: Array, counts: Array, weights: Array, rate: float) -> None:
-    for review in range(len(labels)):
-        slots = slots_of(keys[starts[review] : starts[review + 1]], len(weights)).reshape(-1)
-        if labels[review] < 0 or not len(slots):
-            continue
-        scale, score = np.sqrt(3 / len(slots)), 0.0
-        for slot in slots:
-            score += weights[slot] * scale
-        step = rate * scale * (labels[review] - 1 / (1 + np.exp(-score)))
-        for slot in slots:
-            if rate:
-                weights[slot] += step * counts[slot, 0]
-            else:
-                counts[slot, labels[review]] += 1
+def _task(corpus: Corpus, values: Callable[[slice], Array]) -> Task | None:
+    """None where there is nothing to tell apart."""
+
+    def targets(span: slice) -> Array:
+        return values(span).astype(np.float64)
+
+    total, count, ends = 0.0, 0, set()
+    for first in range(0, len(corpus), _AT_ONCE):
+        some = targets(slice(first, first + _AT_ONCE))
+        if len(some := some[~np.isnan(some)]):
+            total, count, ends = total + some.sum(), count + len(some), ends | {some.min(), some.max()}
+    return Task(targets, float(total / count), count) if len(ends) > 1 else None
+
+
+def _pieces(corpus: Corpus, stop: int) -> Iterator[slice]:
+    return (slice(*piece) for piece in ranges(corpus.unit_starts, _AT_ONCE, 0, stop))
+
+
+def _learn(regression: Regression, task: Task, trial: int, tables: Tables) -> tuple[Linear, Array]:
+    """Return a calibrated model, and honest log-odds for the first `trial` reviews.
+
+    The embeddings have seen the labels of all but the held-out reviews. So a larger trial runs without
+    them, and is followed by a fit with them on every review.
+    """
+    corpus = regression.corpus
+    is_held_out = trial == corpus.held_out
+    model = regression.fit(task, trial, tables if is_held_out else None)
+    targets, nodes = task.targets(slice(0, trial)), corpus.nodes[:trial]
+    in_domain = _inputs(regression, model, nodes)
+    calibrations = np.tile(calibrate(in_domain, targets), (len(model.gain), 1))
+    # Without a domain there is less evidence, and each piece of it counts for more.
+    calibrations[ROOT] = calibrate(_inputs(regression, model, np.full(trial, ROOT)), targets)
+    if not is_held_out:
+        model = regression.fit(task, 0, tables)
+    slope, shift = calibrations.T
+    calibrated = Linear(model.weights, slope * model.gain, slope * model.bias + shift)
+    return calibrated, cross_calibrated(in_domain, targets)
+
+
+def _inputs(regression: Regression, model: Linear, nodes: Array) -> Array:
+    """What calibration needs of the corpus's first reviews, scored at these nodes."""
+    lineages, inputs = lineage_table(regression.corpus.taxonomy), np.empty((len(nodes), 2))
+    for span in _pieces(regression.corpus, len(nodes)):
+        features = regression.features(span, lineages[nodes[span]])
+        inputs[span, 0], inputs[span, 1] = model.log_odds(features, nodes[span]), features.base_rate_share
+    return inputs

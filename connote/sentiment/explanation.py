@@ -1,0 +1,57 @@
+"""The words that moved a score."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.sentiment.features import BIGRAM, TRIGRAM, Features
+from connote.sentiment.linear import Linear
+from connote.text import CONTINUED, WORD, Lexicon, PlacedUnits
+
+MOST_SPANS = 12
+_LEAST_WEIGHT = 0.005
+
+
+def explanations(
+    texts: Sequence[str],
+    units: PlacedUnits,
+    features: Features,
+    nodes: Array,
+    model: Linear,
+    lexicon: Lexicon,
+) -> list[list[dict[str, Any]]]:
+    """For each text, its heaviest spans, heaviest first. A span is a word, or a negator with its scope."""
+    gains = np.repeat(features.evidence_scale * model.gain[nodes], np.diff(units.starts))
+    moved = _unit_weights(features, model, units.flags & WORD) * gains
+    opens = ~features.negated & (lexicon.words_of(units) != CONTINUED)
+    firsts = np.flatnonzero(opens)
+    lasts = np.append(firsts[1:], len(opens))[: len(firsts)] - 1
+    weights = np.bincount(np.cumsum(opens) - 1, moved)
+    bounds = firsts.searchsorted(units.starts)
+
+    explained = []
+    for text, offset, first, stop in zip(texts, units.text_starts, bounds, bounds[1:], strict=False):
+        spans = first + np.argsort(-np.abs(weights[first:stop]), kind="stable")[:MOST_SPANS]
+        spans = spans[np.abs(weights[spans]) >= _LEAST_WEIGHT]
+        starts, ends = units.begins[firsts[spans]] - offset, units.ends[lasts[spans]] - offset
+        explained.append(
+            [
+                {"text": text[start:end], "start": start, "end": end, "weight": round(weight, 4)}
+                for start, end, weight in zip(
+                    starts.tolist(), ends.tolist(), weights[spans].tolist(), strict=True
+                )
+            ]
+        )
+    return explained
+
+
+def _unit_weights(features: Features, model: Linear, is_word: Array) -> Array:
+    """Share each n-gram's weight among the words in it. None reaches back past the start of its review."""
+    weights = model.weights[features.slots].astype(np.float64)
+    moved = weights.sum(axis=1) - weights[:, BIGRAM] - weights[:, TRIGRAM]
+    for order, column in ((2, BIGRAM), (3, TRIGRAM)):
+        share = weights[:, column] / np.maximum(sum(np.roll(is_word, back) for back in range(order)), 1)
+        moved += sum(np.roll(share, -back) for back in range(order))
+    return moved * is_word

@@ -1,0 +1,183 @@
+"""Logistic regression on hashed n-grams, streamed from the corpus."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.jit import kernel
+from connote.sentiment.features import ABSENT, Features, Negation, features_of, lineage_table, word_slots
+from connote.sentiment.linear import Linear
+from connote.tables import Tables
+from connote.taxonomy import ROOT
+from trainer.corpus.arrays import Corpus, ranges
+from trainer.corpus.units import units_of
+from trainer.sentiment.prior import add_embedding_prior, spellings
+
+_WEIGHT, _RATE = range(2)
+"""The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
+
+_UNITS_AT_ONCE, _PIECES_A_THREAD = 1 << 16, 32
+_SMOOTHING = 2.0
+_BAYES_SHARE = 0.025
+"""A weight starts at this share of its naive Bayes log-ratio."""
+_LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.04, 0.01, 0.3, 50.0
+_WITHOUT_DOMAIN = 0.25
+"""This share of the reviews is fitted at the root, whose weights must work alone when a query names no domain."""
+_LEAST_ERROR = 0.003
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to predict."""
+
+    targets: Callable[[slice], Array]
+    """From 0 to 1 for each of these reviews, or NaN."""
+    mean: float
+    count: int
+    """Of the reviews that have a target."""
+
+
+@dataclass(frozen=True)
+class Regression:
+    corpus: Corpus
+    size: int
+    """The number of slots."""
+    negation: Negation
+    threads: int
+    seed: int
+
+    def features(self, span: slice, lineages: Array) -> Features:
+        return features_of(units_of(self.corpus, span.start, span.stop), lineages, self.negation, self.size)
+
+    def fit(self, task: Task, first: int, embeddings: Tables | None) -> Linear:
+        """Learn from the reviews from `first` on. The result is not calibrated."""
+        lineages = lineage_table(self.corpus.taxonomy)
+        table, biases = self._start(task, first, lineages, embeddings), np.zeros(len(lineages))
+        epochs = self._epochs(task)
+
+        def descend(epoch: int, span: slice) -> None:
+            random = np.random.default_rng([self.seed, epoch, span.start])
+            nodes = self.corpus.nodes[span]
+            paths = lineages[np.where(random.random(len(nodes)) < _WITHOUT_DOMAIN, ROOT, nodes)]
+            features = self.features(span, paths)
+            slots, starts = features.flat
+            done = (epoch + (span.start - first) / (len(self.corpus) - first)) / epochs
+            reviews = task.targets(span), features.evidence_scale, features.base_rate_share, paths
+            coins = random.bit_generator.random_raw(len(slots) // 64 + 1)
+            _descend(table, biases, slots, starts, *reviews, coins, 1 - (1 - _LAST_PACE) * done)
+
+        for epoch in range(epochs):
+            self._each_piece(first, partial(descend, epoch))
+        weights = table[:, _WEIGHT]
+        step = max(float(weights.max()), -float(weights.min()), 1e-6) / 127
+        weights /= step
+        bias = biases[ROOT] + np.where(lineages >= 0, biases[lineages], 0).sum(axis=1)
+        return Linear(np.rint(weights, out=weights).astype(np.int8), np.full(len(bias), step), bias)
+
+    def _epochs(self, task: Task) -> int:
+        units = len(self.corpus.units) * task.count / len(self.corpus)
+        return min(8, max(2, round(6 * (1.3e7 / max(units, 1)) ** 0.35)))
+
+    def _start(self, task: Task, first: int, lineages: Array, embeddings: Tables | None) -> Array:
+        """Give each slot its first weight, and a learning rate that grows with how one-sided it is."""
+        counts, totals = np.zeros((self.size, 2), np.uint32), np.ones(2)
+
+        def count(span: slice) -> None:
+            features, targets = self.features(span, lineages[self.corpus.nodes[span]]), task.targets(span)
+            _count(counts, totals, *features.flat, targets, task.mean)
+
+        self._each_piece(first, count)
+        counts[ABSENT] = 0
+        table = counts.view(np.float32)
+        words = word_slots(spellings(embeddings)[0], ROOT, False, self.size) if embeddings else []
+        word_counts = counts[words].sum(axis=1)
+        _begin(counts, table, totals.sum() / totals)
+        if embeddings:
+            weights = table[:, _WEIGHT]
+            add_embedding_prior(embeddings, weights, weights[words] / _BAYES_SHARE, word_counts)
+        table[ABSENT] = 0
+        return table
+
+    def _each_piece(self, first: int, work: Callable[[slice], None]) -> None:
+        """Threads share the table without locks. Few pieces wait at once, so Ctrl-C is quick."""
+        pieces = ranges(self.corpus.unit_starts, _UNITS_AT_ONCE, first, len(self.corpus))
+        with ThreadPoolExecutor(self.threads) as pool:
+            while spans := [slice(*piece) for piece in islice(pieces, _PIECES_A_THREAD * self.threads)]:
+                list(pool.map(work, spans))
+
+
+@kernel
+def _count(counts: Array, totals: Array, slots: Array, starts: Array, targets: Array, mean: float) -> None:
+    for review in range(len(targets)):
+        if not np.isnan(targets[review]):
+            side, present = np.uint64(targets[review] > mean), 0
+            for at in range(np.uint64(starts[review]), np.uint64(starts[review + 1])):
+                counts[slots[at], side] += 1
+                present += slots[at] != ABSENT
+            totals[side] += present
+
+
+@kernel
+def _begin(counts: Array, table: Array, balance: Array) -> None:
+    for slot in range(len(table)):
+        negative, positive = counts[slot, 0] * balance[0], counts[slot, 1] * balance[1]
+        if negative + positive:
+            log_ratio = np.log((positive + _SMOOTHING) / (negative + _SMOOTHING))
+            table[slot, _WEIGHT], table[slot, _RATE] = (
+                _BAYES_SHARE * log_ratio,
+                _LEARNING_RATE * abs(log_ratio),
+            )
+
+
+@kernel
+def _descend(
+    table: Array,
+    biases: Array,
+    slots: Array,
+    starts: Array,
+    targets: Array,
+    scales: Array,
+    shares: Array,
+    paths: Array,
+    coins: Array,
+    pace: float,
+) -> None:
+    """For each review, one step up the gradient of
+
+        log p(target | σ(scale · Σ weight[slot] + share · Σ bias[node]))
+
+    A toss of a coin drops each feature, so that none is leaned on. As in AdaGrad, a slot's rate falls with
+    the errors that it has seen. `slots` is overwritten.
+    """
+    for review in range(len(targets)):
+        if np.isnan(targets[review]):
+            continue
+        first = stop = np.uint64(starts[review])
+        for at in range(first, np.uint64(starts[review + 1])):
+            slots[stop] = slot = slots[at]
+            stop += (coins[at >> np.uint64(6)] >> (at & np.uint64(63))) & np.uint64(slot != ABSENT)
+        evidence, bias = np.float32(0), biases[ROOT]
+        for at in range(first, stop):
+            evidence += table[slots[at], _WEIGHT]
+        for level in range(paths.shape[1]):
+            bias += biases[paths[review, level]] if paths[review, level] >= 0 else 0
+
+        log_odds = 2 * scales[review] * evidence + shares[review] * bias
+        error = targets[review] - 1 / (1 + np.exp(-log_odds))
+        bias_step = _BIAS_RATE * pace * error * shares[review]
+        biases[ROOT] += bias_step
+        for level in range(paths.shape[1]):
+            if paths[review, level] >= 0:
+                biases[paths[review, level]] += bias_step
+        if abs(error) > _LEAST_ERROR:
+            gradient = error * scales[review]
+            step, slowing = np.float32(pace * gradient), np.float32(_SLOWING * gradient * gradient)
+            for at in range(first, stop):
+                rate = table[slots[at], _RATE]
+                table[slots[at], _WEIGHT] += step * rate
+                table[slots[at], _RATE] = rate / (np.float32(1) + slowing * rate * rate)
