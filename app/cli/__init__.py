@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from app.cli import models, queries, reading, sentiment, serve, train
+from app.cli import evaluate, models, queries, reading, sentiment, serve, train
 from app.cli.output import printable
 from connote.errors import ConnoteError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 _PANELS = {
-    "Learn": [train.demo, train.sample, reading.inspect, train.train],
+    "Learn": [train.demo, train.sample, reading.inspect, train.train, evaluate.evaluate],
     "Ask": [
         queries.domains,
         queries.vectors,

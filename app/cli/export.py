@@ -1,0 +1,130 @@
+"""`connote export`, and `connote models import`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import connote
+from app.cli.options import DOMAIN_HELP, DomainOption, JsonOption, ModelOption, StoreOption, as_text
+from app.cli.output import print_json, say
+
+app = typer.Typer(no_args_is_help=True, help="Write vectors, terms, lexicons or a whole version to a file.")
+
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+_Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .csv or .parquet.")]
+_OneOrAll = Annotated[
+    str | None, typer.Option("--domain", "-d", metavar="DOMAIN", show_default="every one", help=DOMAIN_HELP)
+]
+_SHOWN_NOTES = 5
+
+
+@app.command()
+def vectors(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .txt or .vec for text, or in .bin.")],
+    domain: DomainOption = None,
+    scope: Annotated[
+        Literal["domain", "all"], typer.Option(help="The words that the domain really uses, or all.")
+    ] = "domain",
+    representation: Annotated[
+        Literal["weighted", "concatenated", "common"] | None, typer.Option(help="For dse models only.")
+    ] = None,
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A domain's vectors in word2vec format, which gensim loads."""
+    from connote.export import write_vectors
+
+    opened = connote.load(model, store)
+    reply = write_vectors(opened, file, domain, scope=scope, representation=representation, overwrite=force)
+    _report(reply, file, f"{reply['words']:,} vectors of {reply['domain']}", as_json)
+
+
+@app.command()
+def terms(
+    file: _Sheet,
+    domain: _OneOrAll = None,
+    kind: Annotated[
+        Literal["deviation", "meaning", "polarity"] | None,
+        typer.Option(help="The ranking.", show_default="every one"),
+    ] = None,
+    k: Annotated[int, typer.Option("-k", "--k", help="Terms in each ranking.")] = 100,
+    against: Annotated[
+        str | None, typer.Option(metavar="DOMAIN", help="Compare with this, not the rest of the parent.")
+    ] = None,
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """The words that set each domain apart, with their evidence."""
+    from connote.export import write_terms
+
+    reply = write_terms(connote.load(model, store), file, domain, kind, k, against=against, overwrite=force)
+    _report(reply, file, f"{reply['rows']:,} terms by {', '.join(reply['kinds'])}", as_json)
+    if reply["notes"] and not as_json:
+        say(f"Empty rankings: {len(reply['notes']):,} (--json explains each)")
+        for note in reply["notes"][:_SHOWN_NOTES]:
+            say(f"  {note}")
+
+
+@app.command()
+def lexicon(
+    file: _Sheet,
+    domain: _OneOrAll = None,
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Each word's polarity in each domain."""
+    from connote.export import write_lexicon
+
+    reply = write_lexicon(connote.load(model, store), file, domain, overwrite=force)
+    _report(reply, file, f"{reply['rows']:,} polarities", as_json)
+
+
+@app.command("model")
+def whole_version(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Any name, such as reviews.connote.")],
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A whole version, for `connote models import`."""
+    from connote.export import write_bundle
+
+    reply = write_bundle(connote.load(model, store), file, overwrite=force)
+    _report(reply, file, f"{reply['bytes'] / 1e6:,.1f} MB", as_json)
+
+
+def import_version(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Made by `connote export model`.")],
+    name: Annotated[str | None, typer.Option(help="Its name here.", show_default="the name it had")] = None,
+    promote: Annotated[
+        bool, typer.Option("--promote", help="Make this version live. A first one always is.")
+    ] = False,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add an exported version to the store, as the next version of its name."""
+    from connote.export import read_bundle
+    from connote.store import Store
+
+    opened, bundle = Store(store), read_bundle(file)
+    published = opened.publish(name or bundle.model.partition("@")[0], bundle.tables, promote=promote)
+    if as_json:
+        return print_json({"model": published.model, "live": published.live, "source": bundle.model})
+    state = "live" if published.live else f"not live until `connote models promote {published.model}`"
+    return say(f"Imported {bundle.model} as {published.model} ({state}).")
+
+
+def _report(reply: Mapping[str, Any], file: Path, what: str, as_json: bool) -> None:
+    if as_json:
+        print_json({**reply, "file": as_text(str(file))})
+    else:
+        say(f"Wrote {what} to {file} ({reply['model']}).")

@@ -1,0 +1,136 @@
+"""Term rankings and sentiment lexicons as tables, for one domain or all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
+
+import numpy as np
+import pyarrow as pa
+
+from connote.errors import InputError, Unsupported
+from connote.export.files import Location, format_of, new_file
+from connote.export.sheets import WRITERS
+from connote.index import used_words
+from connote.limits import MAX_EVIDENCE
+from connote.model import Model, Reply
+from connote.neighbors import rounded
+from connote.tables import Tables, Usage
+from connote.terms import Kind, Terms
+
+_TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
+_TERMS = pa.schema(
+    {
+        "model": _TEXT,
+        "domain": _TEXT,
+        "against": _TEXT,
+        "kind": _TEXT,
+        "rank": _WHOLE,
+        "word": _TEXT,
+        "score": _REAL,
+        "count": _WHOLE,
+        "count_against": _WHOLE,
+        "p_common": _REAL,
+        "polarity": _REAL,
+        "polarity_against": _REAL,
+        "direction": _TEXT,
+        "neighbors": _TEXT,
+        "neighbors_against": _TEXT,
+        "examples": _TEXT,
+    }
+)
+_JOINED = {"neighbors": ", ", "neighbors_against": ", ", "examples": "\n"}
+_LEXICON = pa.schema(
+    {"model": _TEXT, "domain": _TEXT, "word": _TEXT, "polarity": _REAL, "count": _WHOLE, "p_common": _REAL}
+)
+
+
+def write_terms(
+    model: Model,
+    path: Location,
+    domain: str | None = None,
+    kind: Kind | None = None,
+    k: int = 100,
+    *,
+    against: str | None = None,
+    overwrite: bool = False,
+) -> Reply:
+    """With no `domain`, every domain below the root. With no `kind`, each that the model can rank by."""
+    tree = model.tables.taxonomy
+    other = tree.resolve(against, "against") if against else None
+    domains = [domain] if domain else [tree[node].id for node in range(1, len(tree)) if node != other]
+    if not domains:
+        raise InputError(f"{model.name} has no two domains to compare. Train it on reviews with categories.")
+    kinds = [kind] if kind else _supported_kinds(model, domains[0], against)
+    notes = []
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        for name in domains:
+            for each in kinds:
+                reply = model.terms(name, each, k, against=against, evidence=min(k, MAX_EVIDENCE))
+                if reply["note"] and not reply["results"]:
+                    notes.append(f"{reply['domain']}, {each}: {reply['note']}")
+                yield _term_rows(reply)
+
+    rows = _write(path, _TERMS, batches(), overwrite)
+    return {"model": model.name, "domains": len(domains), "kinds": kinds, "rows": rows, "notes": notes}
+
+
+def write_lexicon(
+    model: Model, path: Location, domain: str | None = None, *, overwrite: bool = False
+) -> Reply:
+    """The words that each domain uses, from the most positive to the most negative."""
+    tree = model.tables.taxonomy
+    nodes = [tree.resolve(domain)] if domain else range(len(tree))
+    rows = _write(path, _LEXICON, _lexicons(model.name, model.tables, nodes), overwrite)
+    return {"model": model.name, "domains": len(nodes), "rows": rows}
+
+
+def _supported_kinds(model: Model, domain: str, against: str | None) -> list[Kind]:
+    kinds = []
+    for kind in get_args(Kind):
+        try:
+            model.terms(domain, kind, 1, against=against, evidence=0)
+        except Unsupported:
+            continue
+        kinds.append(kind)
+    return kinds
+
+
+def _term_rows(reply: Reply) -> pa.RecordBatch:
+    rows = [
+        {**reply, **term, "rank": rank}
+        | {field: separator.join(term.get(field, ())) for field, separator in _JOINED.items()}
+        for rank, term in enumerate(reply["results"], 1)
+    ]
+    return pa.RecordBatch.from_pylist(rows, _TERMS)
+
+
+def _lexicons(name: str, tables: Tables, nodes: Sequence[int]) -> Iterator[pa.RecordBatch]:
+    terms, usage, spellings = Terms(tables), Usage.read(tables.arrays), pa.array(tables.words, _TEXT)
+    for node in nodes:
+        words = used_words(usage, node)
+        polarity, p_common = terms.polarity(node, words), terms.p_common(node, words)
+        if polarity is None:
+            raise Unsupported(f"{name} has no polarities. Train the joint method on rated reviews.")
+        columns = {
+            "model": pa.repeat(name, len(words)),
+            "domain": pa.repeat(tables.taxonomy[node].name, len(words)),
+            "word": spellings.take(words),
+            "polarity": rounded(polarity),
+            "count": usage.counts(node, words).astype(np.int64),
+            "p_common": pa.nulls(len(words), _REAL) if p_common is None else rounded(p_common),
+        }
+        yield pa.record_batch(columns, _LEXICON).take(np.argsort(-polarity, kind="stable"))
+
+
+def _write(path: Location, schema: pa.Schema, batches: Iterable[pa.RecordBatch], overwrite: bool) -> int:
+    write, rows = format_of(path, WRITERS), 0
+
+    def counted() -> Iterator[pa.RecordBatch]:
+        nonlocal rows
+        for batch in batches:
+            rows += len(batch)
+            yield batch
+
+    with new_file(path, overwrite=overwrite) as file:
+        write(file, schema, counted())
+    return rows
