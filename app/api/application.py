@@ -20,6 +20,7 @@ from app.api.logs import configure_logs
 from app.api.metrics import Metrics
 from app.api.replies import ErrorReply
 from app.api.settings import Settings, read_settings
+from app.web import mount_explorer
 from connote.errors import ConnoteError, NotFound
 
 _DESCRIPTION = """What words mean, and how they feel, in each category of a review corpus.
@@ -66,6 +67,7 @@ def create_app(settings: Settings) -> Gateway:
     api.include_router(routes.router, dependencies=key, responses=_ERRORS)
     api.include_router(operations.guarded, dependencies=key, responses=_ERRORS)
     api.include_router(operations.probes)
+    mount_explorer(api)
     return Gateway(settings, api, Dispatcher(settings, models), metrics)
 
 
