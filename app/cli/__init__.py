@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import evaluate, models, queries, reading, sentiment, serve, train
+from app.cli import evaluate, export, models, queries, reading, sentiment, serve, train
 from app.cli.output import printable
 from connote.errors import ConnoteError
 
@@ -26,6 +26,8 @@ _PANELS = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)  # type: ignore[type-var]
+models.app.command("import")(export.import_version)
+app.add_typer(export.app, name="export", rich_help_panel="Operate")
 app.add_typer(models.app, name="models", rich_help_panel="Operate")
 
 
