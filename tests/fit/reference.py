@@ -117,9 +117,12 @@ def random_case(dim, window, negatives, groups, seed=0):
 
 def run_on_cpu(step, weights, layout, batch, rates):
     from trainer.cpu.device import STEPS
+    from trainer.cpu.workspace import Workspace
 
-    STEPS[step](weights, layout, batch, rates)
-    return weights
+    workspace, whole = Workspace(weights, hot_words=9), np.ones(9, np.float32)
+    STEPS[step](workspace, layout, batch, rates)
+    workspace.merge(whole, whole)
+    return weights._replace(posteriors=workspace.posteriors)
 
 
 def run_in_triton(step, weights, layout, batch, rates):

@@ -111,7 +111,7 @@ def _write_units(reviews: ShuffledReviews, taxonomy: Taxonomy, folder: Path) -> 
     """Scan the text once. Return the spellings and how many reviews to hold out."""
     node_of_path = np.array([taxonomy.nodes[path] for path in reviews.paths])
     held_out = min(int(_HELD_OUT_SHARE * taxonomy[0].reviews), _MOST_HELD_OUT)
-    spellings, fingerprints, written = Spellings(), [], 0
+    spellings, fingerprints, written = Spellings(), list[int](), 0
     _append(folder, "unit_starts", [0])
     for batch in reviews.batches():
         _append(folder, "nodes", node_of_path[batch["path"].to_numpy()])

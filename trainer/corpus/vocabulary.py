@@ -41,7 +41,8 @@ def candidate_words(spellings: Spellings, settings: CorpusSettings, min_count: i
 
     stem, dropped = _stemmer(settings.stem), _stop_words(settings.stop_words)
     stems: dict[str, int] = {}
-    words, kept, ids = [], [], []
+    words: list[str] = []
+    kept, ids = [], []
     for entry in eligible[np.argsort(-totals[eligible], kind="stable")].tolist():
         text = texts[order[first[entry]]]
         if text and text not in dropped:

@@ -4,14 +4,22 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+
 from trainer.corpus import Corpus
 from trainer.cpu import dse, tree
 from trainer.cpu.sampler import sample
-from trainer.fit.methods import Method
+from trainer.cpu.workspace import Workspace, shares_of_change
+from trainer.fit.methods import BLOCK, Method
 from trainer.fit.schedule import Chunk
-from trainer.fit.state import Rates, Weights, make_layout
+from trainer.fit.state import Rates, Weights, make_layout, uses_per_block
 
 STEPS = {"tree": tree.step, "dse": dse.step}
+
+HOT_USES = 8
+"""A row that a chunk changes this often is worth a private copy."""
+CURVATURE = 1.0
+"""Roughly, the share of the way to its optimum that one use takes a row, at a rate of 1."""
 
 
 class CpuDevice:
@@ -21,23 +29,35 @@ class CpuDevice:
         self.weights = weights
         self._corpus, self._method, self._threads = corpus, method, threads
         self._layout = make_layout(corpus, method)
+        blocks = self.chunk_tokens * np.average(self._layout.keep, weights=corpus.counts) / BLOCK
+        uses = blocks * uses_per_block(corpus, method, self._layout)
+        self._hot_uses = uses[: (uses >= HOT_USES).sum() if threads > 1 else 0]
+        self._merging = threading.Lock()
 
     def train(self, chunks: Sequence[Chunk], stop: threading.Event) -> int:
         waiting = iter(chunks)
 
         def work() -> int:
-            done = 0
+            done, workspace = 0, Workspace(self.weights, len(self._hot_uses))
             while not stop.is_set() and (chunk := next(waiting, None)):
-                batch = sample(self._corpus, self._layout, self._method, chunk)
-                if len(batch.blocks):
-                    STEPS[self._method.step](
-                        self.weights, self._layout, batch, Rates.of(self._method, chunk.rate)
-                    )
+                self._train_chunk(workspace, chunk)
                 done += 1
+            with self._merging:
+                self.weights.posteriors[:] += workspace.posteriors
             return done
 
         with ThreadPoolExecutor(self._threads) as pool:
             return sum(worker.result() for worker in [pool.submit(work) for _ in range(self._threads)])
+
+    def _train_chunk(self, workspace: Workspace, chunk: Chunk) -> None:
+        batch, rates = (
+            sample(self._corpus, self._layout, self._method, chunk),
+            Rates.of(self._method, chunk.rate),
+        )
+        if len(batch.blocks):
+            STEPS[self._method.step](workspace, self._layout, batch, rates)
+        pulls = self._hot_uses * rates.rate, np.array([len(batch.words) * rates.direction_rate])
+        workspace.merge(*(shares_of_change(CURVATURE * pull, self._threads) for pull in pulls))
 
     def fetch(self) -> Weights:
         return self.weights

@@ -8,138 +8,151 @@ import numpy as np
 from connote.arrays import Array
 from connote.jit import inline, kernel
 from trainer.cpu.rows import add_scaled, as_rows, dot, load, prefetch, sigmoid, store, zero
+from trainer.cpu.workspace import Workspace
 from trainer.fit.methods import BLOCK
-from trainer.fit.state import BEGIN, END, FIRST, LABEL, NODE, Batch, Layout, Rates, Weights, aligned_rows
+from trainer.fit.state import BEGIN, END, FIRST, LABEL, NODE, Batch, Layout, Rates, aligned_rows
 
-_COMMON, _SPECIFIC = range(2)
+_COMMON, _OWN = range(2)
+_LABEL, _NEGATIVES = range(2)
+"""A position's partners are the sentiment direction, then its negatives, then its context words."""
 
 
-def step(weights: Weights, layout: Layout, batch: Batch, rates: Rates) -> None:
+def step(workspace: Workspace, layout: Layout, batch: Batch, rates: Rates) -> None:
     """For each block, the E-step and then one gradient step of the M-step (Shi et al., Eq. 11 to 15).
 
-    Under its common and under its domain's vector `u`, a position with `n` context words `j` has likelihood
+    Under its common and under its domain's own vector `u`, a position with `n` context words `j` has likelihood
 
         Π σ(u·v[j]) · (Π σ(-u·v[k]))^n · p(label | σ(u·s))^weight
 
     where `k` runs over its group's negatives. Each vector's gradient is weighted by its posterior.
     """
-    _, groups, draws = batch.negatives.shape
-    outputs, width = 1 + groups * draws + BLOCK + 2 * rates.window, weights.vectors.shape[1]
-    rows = tuple(as_rows(aligned_rows(count, width)) for count in (outputs, 2 * BLOCK))
-    partners = 1 + draws + 2 * rates.window
-    tables = tuple(map(as_rows, weights[:3]))
-    scratch = (np.empty((2, partners), np.int32), np.zeros(2 * -(-partners // 8) * 8, np.float32))
-    _step(tables, weights.p_common, weights.posteriors, layout, batch, rates, rows, scratch)
+    partners = _NEGATIVES + batch.negatives.shape[2] + 2 * rates.window
+    u = as_rows(aligned_rows(2 * BLOCK, workspace.width))
+    scratch = (u, np.zeros((BLOCK, partners), np.int32), np.zeros((BLOCK, partners, 2), np.float32))
+    _step(workspace.tables, workspace.p_common, workspace.posteriors, layout.slots, batch, rates, scratch)
 
 
 @inline
-def _specific_row(layout: Layout, word: int, node: int) -> int:
+def _own_row(slots: Array, word: int, node: int) -> int:
     """A review at the root has only the common vector."""
-    row = layout.slots[word, node]
-    return row if row >= 0 else word
+    return max(slots[word, node], word)
 
 
 @inline
-def _posterior(prior: float, chances: Array, negatives: int, contexts: int, label: int, weight: float) -> Any:
-    """`chances` holds σ under both vectors for the label, then for the negatives, then for the contexts."""
-    against = seen = 1.0
-    for p in range(1, 1 + negatives):
-        against *= (1 - chances[2 * p + _COMMON]) / (1 - chances[2 * p + _SPECIFIC])
-    for p in range(1 + negatives, 1 + negatives + contexts):
-        seen *= chances[2 * p + _COMMON] / chances[2 * p + _SPECIFIC]
-    felt = abs(1 - label - chances[_COMMON]) / abs(1 - label - chances[_SPECIFIC])
-    log_ratio = math.log(seen * prior / (1 - prior)) + contexts * math.log(against) + weight * math.log(felt)
-    return np.float32(1 / (1 + math.exp(-log_ratio)))
+def _posterior(prior: float, chances: Array, i: int, draws: int, seen: int, label: int, weight: Any) -> Any:
+    """The chance that position `i` is common. Products stand in for sums of logarithms."""
+    common = own = 1.0
+    for p in range(_NEGATIVES, _NEGATIVES + draws):
+        common *= 1 - chances[i, p, _COMMON]
+        own *= 1 - chances[i, p, _OWN]
+    log_ratio = seen * math.log(common / own)
+    log_ratio += weight * math.log(
+        (1 - label - chances[i, _LABEL, _COMMON]) / (1 - label - chances[i, _LABEL, _OWN])
+    )
+    common, own = np.float64(prior), 1.0 - prior
+    for p in range(_NEGATIVES + draws, _NEGATIVES + draws + seen):
+        common *= chances[i, p, _COMMON]
+        own *= chances[i, p, _OWN]
+    return np.float32(common / (common + own * math.exp(-log_ratio)))
+
+
+@inline
+def _add_pull(gradient: Any, u: Array, errors: Array, i: int, partner: int) -> Any:
+    gradient += errors[i, partner, _COMMON] * load(u, 2 * i + _COMMON)
+    return gradient + errors[i, partner, _OWN] * load(u, 2 * i + _OWN)
 
 
 @kernel
 def _step(
-    tables: Any,
-    p_common: Array,
-    posteriors: Array,
-    layout: Layout,
-    batch: Batch,
-    rates: Rates,
-    rows: Any,
-    scratch: Any,
+    tables: Any, p_common: Array, posteriors: Array, slots: Array, batch: Batch, rates: Rates, scratch: Any
 ) -> None:
     vectors, contexts, direction = tables
     words, blocks, negatives = batch
-    v_gradient, u_gradient = rows
-    partners, chances = scratch
+    u, partners, errors = scratch
     _, groups, draws = negatives.shape
-    window, one, window_row = rates.window, np.float32(1), 1 + groups * draws
+    window, one, first_context = rates.window, np.float32(1), _NEGATIVES + draws
 
     for block in range(len(blocks)):
         first, begin, end = blocks[block, FIRST], blocks[block, BEGIN], blocks[block, END]
         node, label, size = blocks[block, NODE], blocks[block, LABEL], min(BLOCK, end - first)
         weight = rates.sentiment_weight if label >= 0 else np.float32(0)
-        low, high = max(begin, first - window), min(end, first + size + window)
         coming = min(block + 1, len(blocks) - 1)
 
         for i in range(size):
-            at, word, group = first + i, words[first + i], i * groups // BLOCK
-            soon = words[min(at + 2, len(words) - 1)]
-            prefetch(vectors, soon)
-            prefetch(vectors, _specific_row(layout, soon, node))
-            prefetch(contexts, words[min(at + window + 2, len(words) - 1)])
-            for k in range(i * groups * draws // BLOCK, (i + 1) * groups * draws // BLOCK):
-                prefetch(contexts, negatives[coming, k // draws, k % draws])
-
-            # Each partner is a row of `contexts` and the row of `v_gradient` that collects for it.
-            count = 1
+            at, word = first + i, words[first + i]
             for k in range(draws):
-                partners[0, count], partners[1, count] = negatives[block, group, k], 1 + group * draws + k
-                count += 1
+                partners[i, _NEGATIVES + k] = negatives[block, i * groups // BLOCK, k]
+            count = first_context
             for j in range(max(begin, at - window), min(end, at + window + 1)):
                 if j != at:
-                    partners[0, count], partners[1, count] = words[j], window_row + j - low
+                    partners[i, count] = words[j]
                     count += 1
-            seen = count - 1 - draws
+            partners[i, _LABEL] = count  # The label needs no row, so its cell holds the number of partners.
 
-            specific_row = _specific_row(layout, word, node)
-            common, specific = load(vectors, word), load(vectors, specific_row)
+            common, own = load(vectors, word), load(vectors, _own_row(slots, word, node))
+            store(u, 2 * i + _COMMON, common)
+            store(u, 2 * i + _OWN, own)
+            prefetch(vectors, words[min(at + size, len(words) - 1)])
             for p in range(count):
-                v = load(contexts, partners[0, p]) if p else load(direction, 0)
-                chances[2 * p + _COMMON], chances[2 * p + _SPECIFIC] = dot(common, v), dot(specific, v)
-            for cell in range(len(chances)):
-                chances[cell] = sigmoid(chances[cell])
+                v = load(contexts, partners[i, p]) if p else load(direction, 0)
+                errors[i, p, _COMMON], errors[i, p, _OWN] = dot(common, v), dot(own, v)
 
-            posterior = one
-            if specific_row != word:
-                posterior = _posterior(p_common[word], chances, draws, seen, max(label, 0), weight)
-                posteriors[word, 0] += posterior
-                posteriors[word, 1] += 1
-
-            for p in range(count):
-                target = np.float32(label if p == 0 else p > draws)
-                times = weight if p == 0 else one if p > draws else np.float32(seen)
-                chances[2 * p + _COMMON] = posterior * times * (target - chances[2 * p + _COMMON])
-                chances[2 * p + _SPECIFIC] = (one - posterior) * times * (target - chances[2 * p + _SPECIFIC])
-                row = partners[1, p] if p else 0
-                pull = load(v_gradient, row) + chances[2 * p + _COMMON] * common
-                store(v_gradient, row, pull + chances[2 * p + _SPECIFIC] * specific)
-            common = specific = zero(vectors)
-            for p in range(count):
-                v = load(contexts, partners[0, p]) if p else load(direction, 0)
-                common += chances[2 * p + _COMMON] * v
-                specific += chances[2 * p + _SPECIFIC] * v
-            store(u_gradient, 2 * i + _COMMON, common)
-            store(u_gradient, 2 * i + _SPECIFIC, specific)
+        flat = errors.reshape(-1)
+        for cell in range(len(flat)):
+            flat[cell] = sigmoid(flat[cell])
 
         for i in range(size):
-            word = words[first + i]
-            add_scaled(vectors, word, rates.rate, load(u_gradient, 2 * i + _COMMON))
-            add_scaled(
-                vectors,
-                _specific_row(layout, word, node),
-                rates.offset_rate,
-                load(u_gradient, 2 * i + _SPECIFIC),
+            word, count, posterior = words[first + i], partners[i, _LABEL], one
+            prefetch(
+                vectors, _own_row(slots, words[min(first + size + i, len(words) - 1)], blocks[coming, NODE])
             )
-        add_scaled(direction, 0, rates.direction_rate, load(v_gradient, 0))
-        for k in range(groups * draws):
-            add_scaled(contexts, negatives[block, k // draws, k % draws], rates.rate, load(v_gradient, 1 + k))
-        for j in range(low, high):
-            add_scaled(contexts, words[j], rates.rate, load(v_gradient, window_row + j - low))
-        for row in range(len(v_gradient)):
-            store(v_gradient, row, zero(contexts))
+            if slots[word, node] >= 0:
+                posterior = _posterior(
+                    p_common[word], errors, i, draws, count - first_context, max(label, 0), weight
+                )
+                posteriors[word, 0] += posterior
+                posteriors[word, 1] += 1
+            for p in range(count):
+                target = np.float32(label if p == _LABEL else p >= first_context)
+                times = (
+                    weight
+                    if p == _LABEL
+                    else one
+                    if p >= first_context
+                    else np.float32(count - first_context)
+                )
+                errors[i, p, _COMMON] = posterior * times * (target - errors[i, p, _COMMON])
+                errors[i, p, _OWN] = (one - posterior) * times * (target - errors[i, p, _OWN])
+
+        for i in range(size):
+            prefetch(contexts, words[min(first + size + window + i, len(words) - 1)])
+            common = own = zero(vectors)
+            for p in range(partners[i, _LABEL]):
+                v = load(contexts, partners[i, p]) if p else load(direction, 0)
+                common += errors[i, p, _COMMON] * v
+                own += errors[i, p, _OWN] * v
+            add_scaled(vectors, words[first + i], rates.rate, common)
+            add_scaled(vectors, _own_row(slots, words[first + i], node), rates.offset_rate, own)
+
+        gradient = zero(direction)
+        for i in range(size):
+            gradient = _add_pull(gradient, u, errors, i, _LABEL)
+        add_scaled(direction, 0, rates.direction_rate, gradient)
+
+        for group in range(groups):
+            members = range(group * BLOCK // groups, min(size, (group + 1) * BLOCK // groups))
+            for k in range(draws):
+                prefetch(contexts, negatives[coming, group, k])
+                gradient = zero(contexts)
+                for i in members:
+                    gradient = _add_pull(gradient, u, errors, i, _NEGATIVES + k)
+                if len(members):
+                    add_scaled(contexts, negatives[block, group, k], rates.rate, gradient)
+
+        for j in range(max(begin, first - window), min(end, first + size + window)):
+            gradient = zero(contexts)
+            for at in range(max(first, j - window), min(first + size, j + window + 1)):
+                if at != j:
+                    place = j - max(begin, at - window) - (j > at)
+                    gradient = _add_pull(gradient, u, errors, at - first, first_context + place)
+            add_scaled(contexts, words[j], rates.rate, gradient)

@@ -2,6 +2,7 @@
 
 A `Row` is a run of 64-byte LLVM vectors, which live in SIMD registers. Its width is a compile-time constant taken
 from the table's dtype (see `as_rows`), so each width compiles once and is then cached.
+A table may also be a pair of such arrays, of which the second stands in for the first's leading rows.
 """
 
 import operator
@@ -40,15 +41,22 @@ class _RowModel(models.PrimitiveModel):
 
 
 def _row_of(table: Any) -> Row:
-    return Row(table.dtype.size // _BYTES)
+    return Row((table[0] if isinstance(table, types.BaseTuple) else table).dtype.size // _BYTES)
 
 
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     """The address of each piece of `table[index]`."""
     table, index = signature.args[:2]
-    data = context.make_array(table)(context, builder, arguments[0]).data
-    row = builder.gep(data, [context.cast(builder, arguments[1], index, types.intp)])
-    first = builder.bitcast(row, _PIECE.as_pointer())
+    index = context.cast(builder, arguments[1], index, types.intp)
+    if isinstance(table, types.BaseTuple):
+        shared, own = (
+            context.make_array(table[0])(context, builder, each)
+            for each in cgutils.unpack_tuple(builder, arguments[0])
+        )
+        data = builder.select(builder.icmp_signed("<", index, own.nitems), own.data, shared.data)
+    else:
+        data = context.make_array(table)(context, builder, arguments[0]).data
+    first = builder.bitcast(builder.gep(data, [index]), _PIECE.as_pointer())
     return [builder.gep(first, [_INT(piece)]) for piece in range(_row_of(table).llvm.count)]
 
 

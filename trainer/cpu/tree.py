@@ -7,14 +7,15 @@ import numpy as np
 from connote.arrays import Array
 from connote.jit import inline, kernel
 from trainer.cpu.rows import add_scaled, as_rows, dot, load, prefetch, sigmoid, store, zero
+from trainer.cpu.workspace import Workspace
 from trainer.fit.methods import BLOCK
-from trainer.fit.state import BEGIN, END, FIRST, LABEL, NODE, Batch, Layout, Rates, Weights, aligned_rows
+from trainer.fit.state import BEGIN, END, FIRST, LABEL, NODE, Batch, Layout, Rates, aligned_rows
 
 _WORD, _LABEL, _NEGATIVES = range(3)
 """The rows of a block's scores."""
 
 
-def step(weights: Weights, layout: Layout, batch: Batch, rates: Rates) -> None:
+def step(workspace: Workspace, layout: Layout, batch: Batch, rates: Rates) -> None:
     """For each block, one step up the gradient of the sum over its positions `i` of
 
         log σ(u[i]·h[i]) + Σ log σ(-u[k]·h[i]) + weight · log p(label | σ(u[i]·s + bias))
@@ -23,28 +24,17 @@ def step(weights: Weights, layout: Layout, batch: Batch, rates: Rates) -> None:
     twice the window, and `k` runs over the block's negatives. Context vectors learn `2 · window` times
     as fast, as in word2vec's CBOW.
     """
-    negatives = batch.negatives[:, 0]
-    targets, width = BLOCK + negatives.shape[1], weights.vectors.shape[1]
+    negatives = np.ascontiguousarray(batch.negatives[:, 0])
+    targets, width = BLOCK + negatives.shape[1], workspace.width
     scratch = tuple(as_rows(aligned_rows(rows, width)) for rows in (targets, BLOCK, BLOCK))
     paths = np.empty((2, targets, 2 + layout.lineages.shape[1]), np.int32)
     scores = np.zeros((_NEGATIVES + negatives.shape[1], BLOCK), np.float32)
-    tables = tuple(map(as_rows, weights[:3]))
-    _step(
-        tables,
-        layout,
-        batch.words,
-        batch.blocks,
-        np.ascontiguousarray(negatives),
-        rates,
-        scratch,
-        paths,
-        scores,
-    )
+    _step(workspace.tables, layout, batch.words, batch.blocks, negatives, rates, scratch, paths, scores)
 
 
 @inline
 def _find_path(
-    vectors: Array, slots: Array, lineages: Array, word: int, node: int, paths: Array, side: int, target: int
+    slots: Array, lineages: Array, word: int, node: int, paths: Array, side: int, target: int
 ) -> None:
     """List the rows that add up to the word's vector at the node, ending with -1."""
     paths[side, target, 0] = word
@@ -110,7 +100,7 @@ def _step(
                 if target < BLOCK
                 else negatives[coming, target - BLOCK]
             )
-            _find_path(vectors, slots, lineages, word, blocks[coming, NODE], paths, 1 - side, target)
+            _find_path(slots, lineages, word, blocks[coming, NODE], paths, 1 - side, target)
         if block < 0:
             continue
 

@@ -37,14 +37,11 @@ def rounds(corpus: Corpus, method: Method, chunk_tokens: int, round_chunks: int)
     for epoch in range(method.epochs):
         random = np.random.default_rng([method.seed, epoch])
         seeds = random.integers(2**62, size=len(spans)).tolist()
-        chunks = [
-            Chunk(
-                *spans[span],
-                seeds[place],
-                method.learning_rate * max(1 - (epoch * len(spans) + place) / total, _FINAL_RATE),
-            )
-            for place, span in enumerate(random.permutation(len(spans)))
-        ]
+        chunks = []
+        for place, span in enumerate(random.permutation(len(spans))):
+            first, stop = spans[span]
+            left = max(1 - (epoch * len(spans) + place) / total, _FINAL_RATE)
+            chunks.append(Chunk(first, stop, seeds[place], method.learning_rate * left))
         count = -(-len(chunks) // round_chunks)
         for number in range(count):
             part = chunks[number * len(chunks) // count : (number + 1) * len(chunks) // count]

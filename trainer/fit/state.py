@@ -6,7 +6,7 @@ import numpy as np
 
 from connote.arrays import Array, WordsByNode
 from trainer.corpus import Corpus
-from trainer.fit.methods import Method
+from trainer.fit.methods import BLOCK, Method
 
 FIRST, BEGIN, END, NODE, LABEL = range(5)
 """The columns of `Batch.blocks`: a block's first position, and the span, node and label of its review."""
@@ -92,6 +92,13 @@ def noise_table(counts: Array) -> Array:
     bounds = np.cumsum(counts**0.75)
     ends = np.rint(bounds / bounds[-1] * (1 << (16 * len(counts)).bit_length())).astype(int)
     return np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
+
+
+def uses_per_block(corpus: Corpus, method: Method, layout: Layout) -> Array:
+    """How often a block is expected to change each word's rows, as one of its words or its negatives."""
+    kept = corpus.counts * layout.keep
+    drawn = np.bincount(layout.noise, minlength=len(kept)) / len(layout.noise)
+    return BLOCK * kept / kept.sum() + method.negative_groups * method.negatives * drawn
 
 
 def _label_odds(corpus: Corpus) -> Array:

@@ -10,9 +10,9 @@ from triton.runtime.errors import OutOfResources
 from connote.arrays import Array
 from connote.errors import InputError
 from trainer.corpus import Corpus
-from trainer.fit.methods import BLOCK, Method
+from trainer.fit.methods import Method
 from trainer.fit.schedule import Chunk
-from trainer.fit.state import Layout, Rates, Weights, make_layout
+from trainer.fit.state import Layout, Rates, Weights, make_layout, uses_per_block
 from trainer.gpu import dse, tree
 from trainer.gpu.sampler import Shard, sample
 
@@ -33,7 +33,9 @@ class GpuDevice:
         layout = make_layout(corpus, method)
         self.weights, self._layout = Weights(*map(self._upload, weights)), Layout(*map(self._upload, layout))
         self._programs = min(MOST_PROGRAMS, max(1, len(corpus.words) // WORDS_PER_PROGRAM))
-        self._paces = self._upload(_paces(corpus, method, layout, self._programs))
+        # Programs that read a row together all step from the same point, and their sum would overshoot.
+        crowds = self._programs * uses_per_block(corpus, method, layout)
+        self._paces = self._upload((CROWD / np.maximum(crowds, CROWD)).astype(np.float32))
         self._shards: dict[int, Shard] = {}
         # Shards stay on the device while they fit in half of what is free. The rest are copied when needed.
         self._room = torch.cuda.mem_get_info()[0] // 2 if where == "cuda" else 0
@@ -79,11 +81,3 @@ class GpuDevice:
 
     def _upload(self, array: Array) -> torch.Tensor:
         return torch.tensor(array, device=self._where)
-
-
-def _paces(corpus: Corpus, method: Method, layout: Layout, programs: int) -> Array:
-    """Programs that read a row together all step from the same point, and their sum would overshoot."""
-    kept = corpus.counts * layout.keep
-    drawn = np.bincount(layout.noise, minlength=len(kept)) / len(layout.noise)
-    crowd = programs * (BLOCK * kept / kept.sum() + method.negative_groups * method.negatives * drawn)
-    return (CROWD / np.maximum(crowd, CROWD)).astype(np.float32)

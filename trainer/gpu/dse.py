@@ -6,7 +6,17 @@ import triton.language as tl
 
 from trainer.fit import methods
 from trainer.fit.state import Batch, Layout, Rates, Weights
-from trainer.gpu.rows import BLOCK, add_rows, load_paces, load_rows, own_blocks, read_block, sigmoid, tile
+from trainer.gpu.rows import (
+    BLOCK,
+    Tile,
+    add_rows,
+    load_paces,
+    load_rows,
+    own_blocks,
+    read_block,
+    sigmoid,
+    tile,
+)
 
 WARPS = 8
 
@@ -34,7 +44,9 @@ def step(
 
 
 @triton.jit
-def _fit_of(u, v, s, times, targets, weight, label):
+def _fit_of(
+    u: Tile, v: Tile, s: Tile, times: Tile, targets: Tile, weight: Tile, label: Tile
+) -> tuple[Tile, Tile, Tile]:
     """Return each position's log-likelihood under `u`, and the errors of its partners and its label."""
     chances = sigmoid(tl.dot(u, tl.trans(v)))
     felt = sigmoid(tl.sum(u * s, 1, keep_dims=True))
@@ -48,11 +60,11 @@ def _fit_of(u, v, s, times, targets, weight, label):
 
 @triton.jit(do_not_specialize=["count"])
 def _step(
-    vectors, contexts, direction, p_common, posteriors, slots, paces, stream, blocks, draws, count,
-    rate, offset_rate, direction_rate, sentiment_weight,
-    NODES: tl.constexpr, WIDTH: tl.constexpr, WINDOW: tl.constexpr,
-    GROUPS: tl.constexpr, DRAWS: tl.constexpr, PARTNERS: tl.constexpr,
-):  # fmt: skip
+    vectors: Tile, contexts: Tile, direction: Tile, p_common: Tile, posteriors: Tile, slots: Tile,
+    paces: Tile, stream: Tile, blocks: Tile, draws: Tile, count: Tile, rate: Tile, offset_rate: Tile,
+    direction_rate: Tile, sentiment_weight: Tile, NODES: tl.constexpr, WIDTH: tl.constexpr,
+    WINDOW: tl.constexpr, GROUPS: tl.constexpr, DRAWS: tl.constexpr, PARTNERS: tl.constexpr,
+) -> None:  # fmt: skip
     # One tile holds all of a block's partners: the words `j` of its windows, then its negatives `k`.
     i, j, only = tl.arange(0, BLOCK), tl.arange(0, PARTNERS) - WINDOW, tl.arange(0, 1)
     k = j - (BLOCK + WINDOW)

@@ -6,7 +6,17 @@ import triton.language as tl
 
 from trainer.fit import methods
 from trainer.fit.state import Batch, Layout, Rates, Weights
-from trainer.gpu.rows import BLOCK, add_rows, load_paces, load_rows, own_blocks, read_block, sigmoid, tile
+from trainer.gpu.rows import (
+    BLOCK,
+    Tile,
+    add_rows,
+    load_paces,
+    load_rows,
+    own_blocks,
+    read_block,
+    sigmoid,
+    tile,
+)
 
 WARPS = 4
 
@@ -37,13 +47,21 @@ def step(
 
 
 @triton.jit
-def _offset_rows(slots, lineage, level, words, NODES: tl.constexpr):
+def _offset_rows(slots: Tile, lineage: Tile, level: Tile, words: Tile, NODES: tl.constexpr) -> Tile:
     node = tl.load(lineage + level + tl.zeros_like(words))
     return tl.load(slots + words.to(tl.int64) * NODES + node, (words >= 0) & (node >= 0), -1)
 
 
 @triton.jit
-def _compose(vectors, slots, lineage, words, NODES: tl.constexpr, DEPTH: tl.constexpr, WIDTH: tl.constexpr):
+def _compose(
+    vectors: Tile,
+    slots: Tile,
+    lineage: Tile,
+    words: Tile,
+    NODES: tl.constexpr,
+    DEPTH: tl.constexpr,
+    WIDTH: tl.constexpr,
+) -> Tile:
     u = load_rows(vectors, words, WIDTH)
     for level in tl.static_range(DEPTH):
         u += load_rows(vectors, _offset_rows(slots, lineage, level, words, NODES), WIDTH)
@@ -52,17 +70,17 @@ def _compose(vectors, slots, lineage, words, NODES: tl.constexpr, DEPTH: tl.cons
 
 @triton.jit
 def _descend(
-    vectors,
-    slots,
-    lineage,
-    words,
-    gradient,
-    rate,
-    offset_rate,
+    vectors: Tile,
+    slots: Tile,
+    lineage: Tile,
+    words: Tile,
+    gradient: Tile,
+    rate: Tile,
+    offset_rate: Tile,
     NODES: tl.constexpr,
     DEPTH: tl.constexpr,
     WIDTH: tl.constexpr,
-):
+) -> None:
     add_rows(vectors, words, rate * gradient, WIDTH)
     for level in tl.static_range(DEPTH):
         add_rows(vectors, _offset_rows(slots, lineage, level, words, NODES), offset_rate * gradient, WIDTH)
@@ -70,11 +88,12 @@ def _descend(
 
 @triton.jit(do_not_specialize=["count"])
 def _step(
-    vectors, contexts, direction, slots, lineages, label_bias, paces, stream, blocks, draws, count,
-    rate, offset_rate, direction_rate, sentiment_weight,
-    NODES: tl.constexpr, DEPTH: tl.constexpr, WIDTH: tl.constexpr, WINDOW: tl.constexpr,
-    SPAN: tl.constexpr, DRAWS: tl.constexpr, DRAW_TILE: tl.constexpr,
-):  # fmt: skip
+    vectors: Tile, contexts: Tile, direction: Tile, slots: Tile, lineages: Tile, label_bias: Tile,
+    paces: Tile, stream: Tile, blocks: Tile, draws: Tile, count: Tile, rate: Tile, offset_rate: Tile,
+    direction_rate: Tile, sentiment_weight: Tile, NODES: tl.constexpr, DEPTH: tl.constexpr,
+    WIDTH: tl.constexpr, WINDOW: tl.constexpr, SPAN: tl.constexpr, DRAWS: tl.constexpr,
+    DRAW_TILE: tl.constexpr,
+) -> None:  # fmt: skip
     i, j, k, only = tl.arange(0, BLOCK), tl.arange(0, SPAN) - WINDOW, tl.arange(0, DRAW_TILE), tl.arange(0, 1)
     apart = tl.abs(i[:, None] - j[None, :])
     band = ((apart > 0) & (apart <= WINDOW)).to(tl.float32)

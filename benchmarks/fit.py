@@ -1,0 +1,86 @@
+"""The fit's tokens/s beside gensim's in file mode, at the same settings and on the same tokens."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from benchmarks.common import AMAZON_TRAIN, print_table, timed
+from benchmarks.prepare import prepare
+from benchmarks.quality import probe, probe_tables, with_test_share
+from trainer.analysis.embeddings import fitted_tables
+from trainer.corpus import Corpus
+from trainer.fit.loop import Run, fit
+from trainer.fit.methods import METHODS, Method, choose_method
+from trainer.pipeline import corpus_settings
+from trainer.recipe import Recipe
+from trainer.settings import FitSettings
+
+HEADER = ["Method", "Peer", "M tokens/s", "Peer's", "Ratio", "Probe accuracy", "Peer's"]
+
+
+def gensim_like(method: Method, threads: int) -> Word2Vec:
+    return Word2Vec(
+        sg=method.step == "dse",
+        vector_size=method.dim,
+        window=method.window,
+        negative=method.negatives,
+        sample=method.subsample,
+        epochs=method.epochs,
+        workers=threads,
+        min_count=1,
+    )
+
+
+def fit_gensim(corpus: Corpus, method: Method, threads: int, file: Path) -> tuple[np.ndarray, float]:
+    """Return its vectors in our word order, and the seconds of `train` alone."""
+    words = np.array(corpus.words, dtype=object)
+    with file.open("w", encoding="utf-8") as lines:
+        for review in range(corpus.held_out, len(corpus)):
+            print(
+                " ".join(words[corpus.tokens[corpus.starts[review] : corpus.starts[review + 1]]]), file=lines
+            )
+    model = gensim_like(method, threads)
+    model.build_vocab(corpus_file=str(file))
+    _, seconds = timed(
+        lambda: model.train(corpus_file=str(file), total_words=corpus.fitted_tokens, epochs=method.epochs)
+    )
+    return np.array([model.wv[word] if word in model.wv else np.zeros(method.dim) for word in words]), seconds
+
+
+def compare(file: Path, name: str, epochs: int | None, threads: int) -> list[object]:
+    settings = FitSettings(name, epochs=epochs)
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus = with_test_share(
+            prepare(file, Path(scratch, "corpus"), corpus_settings(Recipe(fit=settings)))
+        )
+        method, run = choose_method(settings, corpus.fitted_tokens), Run(threads=threads)
+        fit(with_test_share(corpus, 0.99), choose_method(FitSettings(name, epochs=1), 1), run)  # Compiles.
+        weights, ours = timed(lambda: fit(corpus, method, run))
+        vectors, theirs = fit_gensim(corpus, method, threads, Path(scratch, "lines.txt"))
+        tokens = method.epochs * corpus.fitted_tokens / 1e6
+        return [
+            f"`{name}`, {method.epochs} epochs",
+            "gensim skip-gram" if method.step == "dse" else "gensim CBOW",
+            *(f"{figure:.1f}" for figure in (tokens / ours, tokens / theirs, theirs / ours)),
+            probe_tables(corpus, fitted_tables(corpus, method, weights)),
+            probe(corpus, lambda node: vectors),
+        ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--file", type=Path, default=AMAZON_TRAIN)
+    parser.add_argument("--methods", nargs="+", default=list(METHODS))
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--threads", type=int, default=2)
+    options = parser.parse_args()
+    print_table(
+        HEADER, (compare(options.file, name, options.epochs, options.threads) for name in options.methods)
+    )
+
+
+if __name__ == "__main__":
+    main()
