@@ -63,7 +63,7 @@ class Features:
     @property
     def evidence_scale(self) -> Array:
         """Evidence grows more slowly than a review's length, as its words say the same thing again."""
-        return ((self.lengths + 3) / 100) ** -0.6
+        return ((self.lengths + 1) / 100) ** -0.6
 
     @property
     def base_rate_share(self) -> Array:
@@ -157,7 +157,7 @@ def _hash(
             unigram, bigram = _if_new(word, mask, seen, seen_mask), _if_new(last_two, mask, seen, seen_mask)
             trigram = _if_new(last_three, mask, seen, seen_mask)
             length += trigram != ABSENT
-            # No n-gram marks the start: most reviews that open with "not" are negative, but "not bad" is not.
+            # No n-gram marks the start, or the reviews that open with "not" would sink "not bad".
             slots[at, UNIGRAM] = unigram
             slots[at, BIGRAM] = bigram * np.uint64(at > first)
             slots[at, TRIGRAM] = trigram * np.uint64(at > first + 1)

@@ -1,4 +1,4 @@
-"""Whether a text is in the language of the training reviews, whichever that was."""
+"""Whether a text is in the training reviews' language, whichever that was, and what its typos meant."""
 
 from dataclasses import dataclass
 
@@ -9,34 +9,55 @@ from connote.jit import kernel
 from connote.text import UNKNOWN, WORD, Lexicon, Units
 from connote.text.lexicon import find_slot
 
-NUMBER, FOREIGN, RARE_SHORT, RARE, COMMON_SHORTEST, COMMON_SHORT, COMMON = range(7)
-"""The kinds of known word. A short word may belong to any language, so it says less."""
+NUMBER, FOREIGN, NATIVE, MISSPELT = 0, 1, 2, 11
+"""The kinds of word. Those from `NATIVE` up to `MISSPELT` are three bands of frequency by three of length."""
 
-_BENEFIT_OF_DOUBT = 1.0
+_BENEFIT_OF_DOUBT = 1.5
+
+
+@dataclass(frozen=True)
+class Reading:
+    units: Units
+    """With typos corrected."""
+    readable: Array
+    coverage: Array
+    """The share of each text's words that training saw, as they stand or corrected."""
 
 
 @dataclass(frozen=True)
 class Language(Lexicon):
-    """A lexicon from each unit that training saw to its kind."""
+    """A lexicon from units to their kinds. A typo for `meant[i]` has `MISSPELT + i`."""
 
     prefix = "language"
+    meant: Array
     evidence: Array
     """The log-odds that each kind of word adds for this language. The last entry is for `UNKNOWN`."""
 
-    def judge(self, units: Units) -> tuple[Array, Array]:
-        """Return whether each text can be read, and the share of its words that are known."""
-        kinds = np.zeros((len(units.starts) - 1, len(self.evidence)), np.int64)
-        _count_kinds(self.keys, self.words, units.keys, units.flags, units.starts, kinds)
-        has_word = kinds[:, RARE_SHORT:UNKNOWN].any(axis=1)
-        readable = has_word & ((kinds * self.evidence).sum(axis=1) + _BENEFIT_OF_DOUBT > 0)
-        words = kinds.sum(axis=1)
-        return readable, (words - kinds[:, UNKNOWN]) / np.maximum(words, 1)
+    def reading(self, units: Units) -> Reading:
+        keys, kinds = units.keys.copy(), np.zeros((len(units.starts) - 1, len(self.evidence)), np.int64)
+        _read(self.keys, self.words, self.meant, keys, units.flags, units.starts, kinds)
+        words, native = kinds.sum(axis=1), kinds[:, NATIVE:UNKNOWN].sum(axis=1)
+        # "ok" gets the benefit of the doubt. "No funciona", with only a very short word to go by, does not.
+        trusted = (native > kinds[:, NATIVE:MISSPELT:3].sum(axis=1)) | (native + kinds[:, NUMBER] == words)
+        readable = (native > 0) & ((kinds * self.evidence).sum(axis=1) + _BENEFIT_OF_DOUBT * trusted > 0)
+        coverage = (words - kinds[:, UNKNOWN]) / np.maximum(words, 1)
+        return Reading(Units(units.starts, keys, units.flags), readable, coverage)
 
 
 @kernel
-def _count_kinds(
-    table_keys: Array, table_kinds: Array, keys: Array, flags: Array, starts: Array, kinds: Array
+def _read(
+    table_keys: Array,
+    table_kinds: Array,
+    meant: Array,
+    keys: Array,
+    flags: Array,
+    starts: Array,
+    kinds: Array,
 ) -> None:
+    """Correct `keys`, and count each text's words of each kind."""
     for text in range(len(kinds)):
         for at in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-            kinds[text, table_kinds[find_slot(table_keys, table_kinds, keys[at])]] += flags[at] & WORD
+            kind = table_kinds[find_slot(table_keys, table_kinds, keys[at])]
+            if kind >= MISSPELT:
+                keys[at], kind = meant[kind - MISSPELT], MISSPELT
+            kinds[text, kind] += flags[at] & WORD

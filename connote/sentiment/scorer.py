@@ -13,7 +13,7 @@ from connote.sentiment.features import Features, Negation, features_of, lineage_
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, RatingModel, sigmoid
 from connote.tables import Tables
-from connote.text import Lexicon, PlacedUnits, Units, scan
+from connote.text import Lexicon, Units, scan
 
 LABELS = {1: "positive", 0: "negative", -1: "unknown"}
 
@@ -52,41 +52,41 @@ class Scorer:
 
     def scores(self, texts: Sequence[str], nodes: Array) -> Scores:
         """Score any number of texts, each in the domain of its node."""
-        parts = [self._score(*piece) for _, *piece in self._pieces(texts, nodes)]
+        parts = [self._score(scan(texts[span]), nodes[span])[0] for span in self._pieces(texts)]
+        ratings = [part.rating for part in parts if part.rating is not None]
         return Scores(
             np.concatenate([part.probability for part in parts]),
             np.concatenate([part.readable for part in parts]),
             np.concatenate([part.coverage for part in parts]),
-            self._rating and np.concatenate([part.rating for part in parts]),
+            np.concatenate(ratings) if ratings else None,
         )
 
     def results(self, texts: Sequence[str], nodes: Array, *, explain: bool = False) -> list[dict[str, Any]]:
         """The same as plain JSON, as the API gives it."""
         results = []
-        for piece, units, features, piece_nodes in self._pieces(texts, nodes):
-            rows = self._rows(self._score(units, features, piece_nodes), piece_nodes)
+        for span in self._pieces(texts):
+            units = scan(texts[span])
+            scores, features = self._score(units, nodes[span])
+            rows = self._rows(scores, nodes[span])
             if explain:
                 lexicon = Lexicon.read(self._tables.arrays)
-                spans = explanations(piece, units, features, piece_nodes, self._label, lexicon)
-                for row, explanation in zip(rows, spans, strict=True):
+                explained = explanations(texts[span], units, features, nodes[span], self._label, lexicon)
+                for row, explanation in zip(rows, explained, strict=True):
                     row["explanation"] = [] if row["probability"] is None else explanation
             results += rows
         return results
 
-    def _pieces(
-        self, texts: Sequence[str], nodes: Array
-    ) -> Iterator[tuple[Sequence[str], PlacedUnits, Features, Array]]:
+    def _pieces(self, texts: Sequence[str]) -> Iterator[slice]:
         """Yield at least one piece, which may be empty."""
         if not self.is_trained:
             raise Unsupported(f"This model has no sentiment: {self._why_untrained()}")
-        piece_of = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _CHARACTERS_AT_ONCE
-        cuts = (np.flatnonzero(piece_of[1:] != piece_of[:-1]) + 1).tolist()
-        for span in map(slice, [0, *cuts], [*cuts, len(texts)]):
-            units = scan(texts[span])
-            features = features_of(
-                units, self._lineages[nodes[span]], self._negation, len(self._label.weights)
-            )
-            yield texts[span], units, features, nodes[span]
+        first = characters = 0
+        for stop, text in enumerate(texts):
+            if characters > _CHARACTERS_AT_ONCE:
+                yield slice(first, stop)
+                first, characters = stop, 0
+            characters += len(text)
+        yield slice(first, len(texts))
 
     def _why_untrained(self) -> str:
         if self._tables.method == "hierarchical":
@@ -96,10 +96,12 @@ class Scorer:
             "Train on positive and negative reviews, with --rating or --label."
         )
 
-    def _score(self, units: Units, features: Features, nodes: Array) -> Scores:
+    def _score(self, units: Units, nodes: Array) -> tuple[Scores, Features]:
+        reading = self._language.reading(units)
+        features = features_of(reading.units, self._lineages[nodes], self._negation, len(self._label.weights))
         probability = sigmoid(self._label.log_odds(features, nodes))
         rating = self._rating.ratings(self._rating.log_odds(features, nodes)) if self._rating else None
-        return Scores(probability, *self._language.judge(units), rating)
+        return Scores(probability, reading.readable, reading.coverage, rating), features
 
     def _rows(self, scores: Scores, nodes: Array) -> list[dict[str, Any]]:
         domains = self._tables.taxonomy.domains

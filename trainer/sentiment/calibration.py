@@ -1,4 +1,4 @@
-"""Platt scaling: the slope and the shift that make a model's probabilities true of reviews it has not seen."""
+"""Platt scaling: the slope and shift that make a model's probabilities true of unseen reviews."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _FOLDS = 5
 
 
 def calibrate(inputs: Array, targets: Array) -> Array:
-    """Return the slope and the shift. A row of `inputs` is a review's log-odds and its share of the base rate."""
+    """Return the slope and shift. A row of `inputs` is a review's log-odds and its base rate share."""
     inputs, targets = inputs[~np.isnan(targets)], targets[~np.isnan(targets)]
     fitted = np.zeros(2)
     for _ in range(25):  # Newton's method, which cannot overshoot far from zero.

@@ -20,7 +20,7 @@ def macro_f1(labels: Array, answers: Array) -> float:
 
 
 def calibration_error(labels: Array, probabilities: Array) -> float:
-    """The mean gap between the probability of positive and the share of positives, in ten equal-width bins."""
+    """The mean gap between the probability of positive and the share of positives, in ten equal bins."""
     bins = np.minimum(probabilities * _BINS, _BINS - 1).astype(np.intp)
     return float(np.abs(np.bincount(bins, probabilities - labels)).sum() / max(len(labels), 1))
 

@@ -1,6 +1,10 @@
-"""What the embeddings expect of each word's weight, before any n-gram is fitted."""
+"""What is expected of a weight before it is fitted: from counts, and from the embeddings."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 
 from connote.arrays import Array
 from connote.sentiment.features import word_slots
@@ -10,44 +14,58 @@ from connote.text import Lexicon
 from connote.vectors import Vectors
 
 _TRUST, _NEGATED_TRUST = 0.07, -0.12
-_HALF_WEIGHT_COUNT = 20
+_HALF_CERTAIN_COUNT = 20
 _LEAST_USES = 10
 
 
-def add_embedding_prior(tables: Tables, weights: Array, log_ratios: Array, counts: Array) -> None:
-    """Add each word's polarity to its weight, and its change of polarity in each domain to its weight there.
+@register_jitable
+def log_ratio(negative: Any, positive: Any, balance: Array) -> Any:
+    """Naive Bayes, from counts of reviews. `balance` makes the two sides equally large."""
+    smoothing = max(balance[0], balance[1])  # As much as one review of the rarer side.
+    return np.log((positive * balance[1] + smoothing) / (negative * balance[0] + smoothing))
 
-    Polarity is a ridge regression from a word's vector to its log-ratio in the labelled reviews, so a word
-    that few of those use borrows from the words near it. `log_ratios` and `counts` follow `spellings`.
+
+def embedding_prior(tables: Tables, counts: Array, balance: Array) -> Iterator[tuple[Array, Array]]:
+    """Give slots and weights: each word's polarity, and its change from each domain's parent to the domain.
+
+    Polarity is a ridge regression from a word's vector to its log-ratio, so a word that few labelled reviews
+    use borrows from the words near it. `counts` is read at once, and may then be overwritten.
     """
-    keys, words = spellings(tables)
-    vectors, usage, size = Vectors(tables), Usage.read(tables.arrays), len(weights)
-    dim = tables.settings["dim"]
+    lexicon = Lexicon.read(tables.arrays)
+    # A word of several units has the key of their n-gram.
+    keys, words = lexicon.keys[lexicon.words >= 0], lexicon.words[lexicon.words >= 0]
+    vectors, usage, size, dim = (
+        Vectors(tables),
+        Usage.read(tables.arrays),
+        len(counts),
+        tables.settings["dim"],
+    )
+    negative, positive = counts[word_slots(keys, ROOT, False, size)].T
+    ratios = log_ratio(negative, positive, balance)
+    certainty = ((negative + positive) / (negative + positive + _HALF_CERTAIN_COUNT)).astype(np.float32)
 
     def at(node: int, words: Array) -> Array:
         # The common and the specific half of a dse vector lie in one space.
         halves = vectors.at(node, words)
-        return unit_length(halves.reshape(len(words), halves.shape[1] // dim, dim).sum(axis=1))
+        return unit_length(halves.reshape(len(words), -1, dim).sum(axis=1))
 
     root = at(ROOT, words)
     root -= root.mean(axis=0)
-    weighted = root.T * (counts / (counts + _HALF_WEIGHT_COUNT)).astype(np.float32)
-    direction = np.linalg.solve(weighted @ root + np.eye(dim), weighted @ log_ratios).astype(np.float32)
+    weighted = root.T * certainty
+    direction = np.linalg.solve(weighted @ root + np.eye(dim), weighted @ ratios).astype(np.float32)
     polarity = root @ direction
-    weights[word_slots(keys, ROOT, False, size)] += _TRUST * polarity
-    weights[word_slots(keys, ROOT, True, size)] += _NEGATED_TRUST * polarity
 
-    for node, domain in enumerate(tables.taxonomy.domains):
-        span = usage.span(node)
-        used = np.isin(words, usage.word[span][usage.count[span] >= _LEAST_USES], kind="table")
-        if domain.parent is not None and used.any():
-            change = (at(node, words[used]) - at(domain.parent, words[used])) @ direction
-            # A domain that is simply kinder moves all of its words. That is for its bias to learn.
-            weights[word_slots(keys[used], node, False, size)] += _TRUST * (change - change.mean())
+    def weights() -> Iterator[tuple[Array, Array]]:
+        yield word_slots(keys, ROOT, False, size), _TRUST * polarity
+        # A vector mixes a word's negated uses with its plain ones, so only a rare word's is turned around.
+        plain = certainty * ratios + (1 - certainty) * polarity
+        yield word_slots(keys, ROOT, True, size), _NEGATED_TRUST * plain
+        for node, domain in enumerate(tables.taxonomy.domains):
+            span = usage.span(node)
+            used = np.isin(words, usage.word[span][usage.count[span] >= _LEAST_USES], kind="table")
+            if domain.parent is not None and used.any():
+                change = (at(node, words[used]) - at(domain.parent, words[used])) @ direction
+                # A domain that is simply kinder moves all of its words. That is for its bias to learn.
+                yield word_slots(keys[used], node, False, size), _TRUST * (change - change.mean())
 
-
-def spellings(tables: Tables) -> tuple[Array, Array]:
-    """The key and word of each spelling. A word of several units has the key of their n-gram."""
-    lexicon = Lexicon.read(tables.arrays)
-    taken = lexicon.words >= 0
-    return lexicon.keys[taken], lexicon.words[taken]
+    return weights()

@@ -10,24 +10,21 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
-from connote.sentiment.features import ABSENT, Features, Negation, features_of, lineage_table, word_slots
+from connote.sentiment.features import ABSENT, Features, Negation, features_of, lineage_table
 from connote.sentiment.linear import Linear
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from trainer.corpus.arrays import Corpus, ranges
 from trainer.corpus.units import units_of
-from trainer.sentiment.prior import add_embedding_prior, spellings
+from trainer.sentiment.prior import embedding_prior, log_ratio
 
 _WEIGHT, _RATE = range(2)
 """The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
 
 _UNITS_AT_ONCE, _PIECES_A_THREAD = 1 << 16, 32
-_SMOOTHING = 2.0
-_BAYES_SHARE = 0.025
-"""A weight starts at this share of its naive Bayes log-ratio."""
 _LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.04, 0.01, 0.3, 50.0
 _WITHOUT_DOMAIN = 0.25
-"""This share of the reviews is fitted at the root, whose weights must work alone when a query names no domain."""
+"""This share of the reviews is fitted at the root, which answers alone when a query names no domain."""
 _LEAST_ERROR = 0.003
 
 
@@ -37,6 +34,8 @@ class Task:
 
     targets: Callable[[slice], Array]
     """From 0 to 1 for each of these reviews, or NaN."""
+    bayes_share: float
+    """A weight starts at this share of its naive Bayes log-ratio."""
     mean: float
     count: int
     """Of the reviews that have a target."""
@@ -93,13 +92,11 @@ class Regression:
 
         self._each_piece(first, count)
         counts[ABSENT] = 0
-        table = counts.view(np.float32)
-        words = word_slots(spellings(embeddings)[0], ROOT, False, self.size) if embeddings else []
-        word_counts = counts[words].sum(axis=1)
-        _begin(counts, table, totals.sum() / totals)
-        if embeddings:
-            weights = table[:, _WEIGHT]
-            add_embedding_prior(embeddings, weights, weights[words] / _BAYES_SHARE, word_counts)
+        table, balance = counts.view(np.float32), totals.sum() / totals
+        prior = embedding_prior(embeddings, counts, balance) if embeddings else ()
+        _begin(counts, table, balance, task.bayes_share)
+        for slots, weights in prior:
+            table[slots, _WEIGHT] += weights
         table[ABSENT] = 0
         return table
 
@@ -123,15 +120,11 @@ def _count(counts: Array, totals: Array, slots: Array, starts: Array, targets: A
 
 
 @kernel
-def _begin(counts: Array, table: Array, balance: Array) -> None:
+def _begin(counts: Array, table: Array, balance: Array, bayes_share: float) -> None:
     for slot in range(len(table)):
-        negative, positive = counts[slot, 0] * balance[0], counts[slot, 1] * balance[1]
-        if negative + positive:
-            log_ratio = np.log((positive + _SMOOTHING) / (negative + _SMOOTHING))
-            table[slot, _WEIGHT], table[slot, _RATE] = (
-                _BAYES_SHARE * log_ratio,
-                _LEARNING_RATE * abs(log_ratio),
-            )
+        if counts[slot, 0] or counts[slot, 1]:
+            ratio = log_ratio(counts[slot, 0], counts[slot, 1], balance)
+            table[slot, _WEIGHT], table[slot, _RATE] = bayes_share * ratio, _LEARNING_RATE * abs(ratio)
 
 
 @kernel

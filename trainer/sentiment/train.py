@@ -21,20 +21,27 @@ from trainer.sentiment.regression import Regression, Task
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
 _TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED = 2_000, 0.2, 30
 _AT_ONCE = 1 << 18
+_LABEL_BAYES_SHARE, _RATING_BAYES_SHARE = 0.025, 0.0
+"""Naive Bayes is too sure of the reviews that it has counted. That helps labels, and spoils ratings."""
 
 
 def train_sentiment(
     corpus: Corpus, tables: Tables, threads: int, seed: int
 ) -> tuple[dict[str, Array], dict[str, Any]]:
     """Return the arrays to add to the model and their metrics. Both are empty without both labels."""
-    labels = _task(corpus, lambda span: np.where(corpus.labels[span] < 0, np.nan, corpus.labels[span]))
+    labels = _task(
+        corpus,
+        lambda span: np.where(corpus.labels[span] < 0, np.nan, corpus.labels[span]),
+        _LABEL_BAYES_SHARE,
+    )
     if labels is None:
         return {}, {}
     bits = int(4 * len(corpus.units) * labels.count / len(corpus)).bit_length()
     size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
     regression = Regression(corpus, size, Negation.english(), threads, seed)
     # Few labels need a larger trial than the held-out reviews.
-    trial = max(corpus.held_out, int(len(corpus) * min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)))
+    share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
+    trial = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
 
     model, log_odds = _learn(regression, labels, trial, tables)
     arrays = {
@@ -44,7 +51,8 @@ def train_sentiment(
     }
     ratings = None
     low, high = corpus.scale or (0, 1)
-    if corpus.scale and (stars := _task(corpus, lambda span: (corpus.ratings[span] - low) / (high - low))):
+    stars = _task(corpus, lambda span: (corpus.ratings[span] - low) / (high - low), _RATING_BAYES_SHARE)
+    if corpus.scale and stars:
         model, rating_log_odds = _learn(regression, stars, trial, tables)
         rating_model = RatingModel(**vars(model), scale=np.array([low, high], np.float64))
         arrays |= rating_model.named()
@@ -53,24 +61,24 @@ def train_sentiment(
     if (corpus.labels[:trial] >= 0).sum() < _LEAST_MEASURED:
         return arrays, {}
     language = learn_language(corpus, trial)
-    judged = [language.judge(units_of(corpus, span.start, span.stop)) for span in _pieces(corpus, trial)]
-    readable, coverage = np.hstack(judged)
+    readings = (language.reading(units_of(corpus, span.start, span.stop)) for span in _pieces(corpus, trial))
+    readable, coverage = np.hstack([(reading.readable, reading.coverage) for reading in readings])
     scores = Scores(sigmoid(log_odds), readable > 0, coverage, ratings)
     return arrays, sentiment_metrics(scores, corpus.labels[:trial], corpus.ratings[:trial])
 
 
-def _task(corpus: Corpus, values: Callable[[slice], Array]) -> Task | None:
+def _task(corpus: Corpus, values: Callable[[slice], Array], bayes_share: float) -> Task | None:
     """None where there is nothing to tell apart."""
 
     def targets(span: slice) -> Array:
         return values(span).astype(np.float64)
 
-    total, count, ends = 0.0, 0, set()
+    total, count, ends = 0.0, 0, set[float]()
     for first in range(0, len(corpus), _AT_ONCE):
         some = targets(slice(first, first + _AT_ONCE))
         if len(some := some[~np.isnan(some)]):
             total, count, ends = total + some.sum(), count + len(some), ends | {some.min(), some.max()}
-    return Task(targets, float(total / count), count) if len(ends) > 1 else None
+    return Task(targets, bayes_share, float(total / count), count) if len(ends) > 1 else None
 
 
 def _pieces(corpus: Corpus, stop: int) -> Iterator[slice]:
