@@ -2,19 +2,69 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from connote.arrays import Array, WordsByNode
+
+MIN_REVIEWS = 5
+"""Below the root, a word needs this many of a node's reviews for anything to be said about it there."""
 
 
 @dataclass(frozen=True)
-class Commonality(WordsByNode):
+class Evidence(WordsByNode):
+    """What a node's subtree shows about a word. Each review counts once, however often it uses the word.
+
+    Every column adds up over reviews, so the rest of a parent is the parent less its child.
+    """
+
+    prefix = "evidence"
+    reviews: Array
+    rated: Array
+    """Those that are positive or negative."""
+    positive: Array
+    expected: Array
+    """How many would be positive if only a review's domain and length mattered."""
+    square: Array
+    """The sum of the squared lengths of the reviews' context vectors."""
+    context: Array
+    """The mean of the reviews' context vectors, in half precision."""
+
+
+@dataclass(frozen=True)
+class Inherited(WordsByNode):
+    """A number for each word at the root, and below it for some words. The others take their parent's."""
+
+    value: Array
+
+    def at(self, lineage: list[int], words: Array) -> Array:
+        if not lineage:
+            return self.value.take(words)
+        found, entries = self.find(lineage[-1], words)
+        if len(entries) == len(words):
+            return self.value.take(entries)
+        values = self.at(lineage[:-1], words)
+        values[found] = self.value.take(entries)
+        return values
+
+
+class Commonality(Inherited):
     prefix = "commonality"
-    p_common: Array
+
+
+class Polarity(Inherited):
+    prefix = "polarity"
 
 
 @dataclass(frozen=True)
 class Snippets(WordsByNode):
-    """Entry `e` is one snippet, `text[bounds[e]:bounds[e + 1]]` in UTF-8. A word may have several."""
+    """Entry `e` holds a word's snippets, one a line, as the UTF-8 `text[bounds[e]:bounds[e + 1]]`."""
 
     prefix = "snippets"
     bounds: Array
     text: Array
+
+    def of(self, node: int, word: int) -> list[str]:
+        _, entries = self.find(node, np.array([word]))
+        if not len(entries):
+            return []
+        return self.text[self.bounds[entries[0]] : self.bounds[entries[0] + 1]].tobytes().decode().split("\n")

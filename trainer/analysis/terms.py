@@ -1,22 +1,82 @@
-"""Adds what the term rankings and `p_common` need to a fitted model."""
+"""Adds what the term rankings, `p_common` and polarity need to a fitted model."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
-from connote.tables import Embeddings, Tables
-from connote.terms.stored import Commonality
+from connote.arrays import Array, ArrayGroup
+from connote.tables import Embeddings, Predictor, Tables, Usage
+from connote.terms.comparison import Comparison
+from connote.terms.polarity import polarity_of
+from connote.terms.stored import Commonality, Evidence, Polarity
+from trainer.analysis.contexts import context_tables
+from trainer.analysis.evidence import gather_evidence
 from trainer.corpus import Corpus
 
 
 def analyse_terms(corpus: Corpus, tables: Tables, threads: int) -> Tables:
+    has_both_labels = bool((corpus.labels == 0).any() and (corpus.labels == 1).any())
+    if tables.method == "dse" and has_both_labels:
+        return _adding(tables, _dse_polarity(tables))
     if tables.method != "joint":
         return tables
-    rows = Embeddings.read(tables.arrays)
-    drift = np.linalg.norm(rows.offset, axis=1) / np.linalg.norm(rows.root, axis=1)[rows.word]
-    stored = Commonality(rows.start, rows.word, np.exp(-(drift**2)))
-    words = len(tables.words)
-    p_common = (np.bincount(rows.word, stored.p_common, words) + 1) / (
-        np.bincount(rows.word, None, words) + 1
+    evidence = gather_evidence(corpus, context_tables(corpus, Embeddings.read(tables.arrays).root), threads)
+    tables = _adding(tables, evidence)
+    commonality = _commonality(tables, evidence, threads)
+    tables = replace(_adding(tables, commonality), p_common=commonality.value[: len(tables.words)])
+    return _adding(tables, _polarity(tables, evidence)) if has_both_labels else tables
+
+
+def _adding(tables: Tables, group: ArrayGroup) -> Tables:
+    return replace(tables, arrays={**tables.arrays, **group.named()})
+
+
+def _commonality(tables: Tables, evidence: Evidence, threads: int) -> Commonality:
+    """Each node against the rest of its parent, and at the root each word's p(z_w = 1).
+
+    That is the mean over the word's occurrences of the chance that it is common at every level above them.
+    """
+    taxonomy, usage = tables.taxonomy, Usage.read(tables.arrays)
+    values, common = np.ones(len(evidence.word), np.float32), usage.count.astype(np.float64)
+
+    def compare(node: int) -> float:
+        comparison = Comparison(tables, node, taxonomy[node].parent or 0)
+        values[evidence.span(node)] = comparison.p_common()
+        return comparison.p_common_unseen
+
+    upwards = range(len(taxonomy) - 1, 0, -1)
+    with ThreadPoolExecutor(threads) as pool:
+        for node, unseen in zip(upwards, pool.map(compare, upwards), strict=True):
+            span = usage.span(node)
+            _, above = usage.find(taxonomy[node].parent or 0, usage.word[span])
+            p_common = evidence.lookup(values, node, usage.word[span], unseen)
+            common[above] += p_common * common[span] - usage.count[span]
+    root = usage.span(0)
+    values[usage.word[root]] = np.clip(common[root] / usage.count[root], 0, 1)
+    return Commonality(evidence.start, evidence.word, values)
+
+
+def _polarity(tables: Tables, evidence: Evidence) -> Polarity:
+    """From the root down, each node's polarities start from its parent's."""
+    values = np.zeros(len(evidence.word), np.float32)
+    for node, domain in enumerate(tables.taxonomy.domains):
+        span = evidence.span(node)
+        inherited = evidence.lookup(values, domain.parent or 0, evidence.word[span])
+        values[span] = polarity_of(
+            evidence.positive[span], evidence.rated[span], evidence.expected[span], inherited
+        )
+    return Polarity(evidence.start, evidence.word, values)
+
+
+def _dse_polarity(tables: Tables) -> Polarity:
+    """2 σ(u·s) - 1: at the root of the common vector, and in a domain its mean over z."""
+    rows, direction = Embeddings.read(tables.arrays), Predictor.read(tables.arrays).direction
+    common, own = (np.tanh(vectors @ direction / 2) for vectors in (rows.root, rows.offset))
+    p_common: Array = tables.p_common[rows.word] if tables.p_common is not None else np.zeros(len(own))
+    words = len(common)
+    return Polarity(
+        np.concatenate([[0], rows.start[1:] + words]),
+        np.concatenate([np.arange(words, dtype=rows.word.dtype), rows.word]),
+        np.concatenate([common, p_common * common[rows.word] + (1 - p_common) * own]).astype(np.float32),
     )
-    return replace(tables, p_common=p_common.astype(np.float32), arrays={**tables.arrays, **stored.named()})
