@@ -16,7 +16,7 @@ _GUARDED = ("/v1/", "/metrics")
 class Access:
     def __init__(self, settings: Settings) -> None:
         self._key = settings.key.encode()
-        self._open = settings.allow_no_key
+        self._open = settings.allow_no_key and not settings.check_host
 
     def check(self, scope: Scope) -> None:
         if self._key:

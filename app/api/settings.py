@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     threads: int | None = Field(None, ge=1, le=256)
     api_key: SecretStr | None = None
     allow_no_key: bool = False
+    check_host: bool = False
+    """Keep refusing names other than localhost, in spite of `allow_no_key`."""
 
     max_body_bytes: int = Field(8 << 20, ge=1)
     max_batch: int = Field(2048, ge=1)

@@ -1,6 +1,7 @@
 """Transactions on a SQLite file or a PostgreSQL server. All that differs between the two is here."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -94,6 +95,8 @@ def _parse(location: str) -> sa.URL:
         "In a password, write @ as %40.",
         param="store",
     )
+    if "://" not in location and re.search(r"^(postgres|sqlite)[\w+]*:|password=", location):
+        raise refusal
     try:
         url = sa.make_url(location) if "://" in location else sa.URL.create("sqlite", database=location)
     except (sa.exc.ArgumentError, ValueError):

@@ -1,0 +1,3 @@
+from tests.store.postgres import postgres, url
+
+__all__ = ["postgres", "url"]

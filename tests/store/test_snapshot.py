@@ -1,0 +1,99 @@
+import gc
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import connote
+from connote.snapshot import cache_folder
+from connote.store import DamagedVersion, Store, StoreError
+from tests.store.helpers import damage
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("CONNOTE_CACHE", str(tmp_path / "cache"))
+    return cache_folder()
+
+
+@pytest.fixture
+def store(tmp_path, sample_tables):
+    Store(tmp_path / "s.db").publish("sample", sample_tables)
+    return tmp_path / "s.db"
+
+
+def answers(model):
+    return [
+        model.domains(),
+        model.vectors(["sharp", "memory"], "Knives"),
+        model.neighbors("sharp", "Cameras"),
+        model.terms("Novels", "polarity"),
+        model.word("memory"),
+        model.sentiment(["not bad at all", "lightweight and shallow"], "Novels", explain=True),
+    ]
+
+
+def test_a_loaded_model_answers_as_the_trained_one(url, sample_tables, sample_model):
+    Store(url).publish("sample", sample_tables)
+    model = connote.load(store=url)
+    np.testing.assert_equal(answers(model), answers(sample_model))
+    assert all(
+        type(array) is np.ndarray and not array.flags.writeable for array in model.tables.arrays.values()
+    )
+
+
+def test_a_dump_restored_elsewhere_gives_the_same_answers(postgres, sample_tables, sample_model, cache):
+    source, target = postgres.new_database(), postgres.new_database()
+    Store(source).publish("sample", sample_tables)
+    postgres.run("pg_restore", "-d", target, input=postgres.run("pg_dump", "-Fc", source))
+    np.testing.assert_equal(answers(connote.load(store=target)), answers(sample_model))
+    assert Store(target).publish("sample", sample_tables).model == "sample@2"
+
+
+def test_a_version_is_unpacked_once_and_privately(store, cache):
+    with ThreadPoolExecutor(4) as pool:
+        assert {model.name for model in pool.map(lambda _: connote.load(store=store), range(4))} == {
+            "sample@1"
+        }
+    assert len(list(cache.iterdir())) == 1
+    assert stat.S_IMODE(cache.stat().st_mode) == 0o700
+    damage(store, 1)
+    assert connote.load(store=store).neighbors("sharp")["results"]
+
+
+def test_a_recreated_store_is_not_mistaken_for_the_old_one(store, sample_tables):
+    connote.load(store=store)
+    store.unlink()
+    Store(store).publish("sample", replace(sample_tables, metrics={"new": True}))
+    assert connote.load(store=store).tables.metrics == {"new": True}
+
+
+def test_a_damaged_version_leaves_nothing_in_the_cache(store, cache):
+    damage(store, 1)
+    with pytest.raises(DamagedVersion):
+        connote.load(store=store)
+    assert not list(cache.iterdir())
+
+
+@pytest.mark.parametrize("file", ["0.npy", "1.faiss", "sizes.json"])
+def test_a_snapshot_that_lost_a_file_is_rebuilt(store, cache, sample_model, file):
+    connote.load(store=store)
+    next(cache.glob(f"*/{file}")).unlink()
+    np.testing.assert_equal(answers(connote.load(store=store)), answers(sample_model))
+
+
+def test_the_cache_is_bounded_but_spares_what_is_open(store, cache, sample_tables, sample_model):
+    first = connote.load(store=store)
+    for _ in range(6):
+        connote.load(Store(store).publish("sample", sample_tables).model, store)
+        gc.collect()
+    assert len(list(cache.iterdir())) == 5
+    np.testing.assert_equal(answers(first), answers(sample_model))
+
+
+def test_an_unusable_cache_names_its_setting(store, monkeypatch):
+    monkeypatch.setenv("CONNOTE_CACHE", str(store))
+    with pytest.raises(StoreError, match="CONNOTE_CACHE"):
+        connote.load(store=store)
