@@ -21,7 +21,7 @@ from trainer.settings import FitSettings
 HEADER = ["Method", "Peer", "M tokens/s", "Peer's", "Ratio", "Probe accuracy", "Peer's"]
 
 
-def gensim_like(method: Method, threads: int) -> Word2Vec:
+def gensim_like(method: Method, threads: int, min_count: int = 5) -> Word2Vec:
     return Word2Vec(
         sg=method.step == "dse",
         vector_size=method.dim,
@@ -30,7 +30,7 @@ def gensim_like(method: Method, threads: int) -> Word2Vec:
         sample=method.subsample,
         epochs=method.epochs,
         workers=threads,
-        min_count=1,
+        min_count=min_count,
     )
 
 
@@ -42,7 +42,7 @@ def fit_gensim(corpus: Corpus, method: Method, threads: int, file: Path) -> tupl
             print(
                 " ".join(words[corpus.tokens[corpus.starts[review] : corpus.starts[review + 1]]]), file=lines
             )
-    model = gensim_like(method, threads)
+    model = gensim_like(method, threads, min_count=1)  # The corpus holds only words of the vocabulary.
     model.build_vocab(corpus_file=str(file))
     _, seconds = timed(
         lambda: model.train(corpus_file=str(file), total_words=corpus.fitted_tokens, epochs=method.epochs)

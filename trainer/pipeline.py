@@ -1,6 +1,5 @@
 """From review files to a model that is ready to publish."""
 
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from trainer.fit.loop import Run, fit
 from trainer.fit.methods import choose_method
 from trainer.reading import Report, read_reviews
 from trainer.recipe import Recipe
+from trainer.scratch import scratch_folder
 from trainer.sentiment import train_sentiment
 from trainer.settings import CorpusSettings
 
@@ -50,10 +50,10 @@ def learn(
         yield
         seconds[name] = round(time.perf_counter() - start, 3)
 
-    with tempfile.TemporaryDirectory(prefix="connote-", dir=work_dir) as scratch:
+    with scratch_folder(work_dir) as scratch:
         with stage("read", "Reading"):
-            reviews = read_reviews(files, recipe.reading, Path(scratch))
-            corpus = build_corpus(reviews, corpus_settings(recipe), Path(scratch, "corpus"))
+            reviews = read_reviews(files, recipe.reading, scratch)
+            corpus = build_corpus(reviews, corpus_settings(recipe), scratch / "corpus")
         with stage("fit", "Preparing the fit"):
             method = choose_method(recipe.fit, corpus.fitted_tokens)
             weights = fit(corpus, method, run)

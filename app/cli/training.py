@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import time
 from collections.abc import Sequence
 
@@ -28,6 +29,8 @@ def train_and_report(
     *,
     advise: bool = True,
 ) -> None:
+    # Outside the fit, SIGTERM unwinds as Ctrl-C does, so that spilled files are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _Display() as display:
         trained = train(files, recipe, run, store=store, name=name, promote=promote, progress=display.show)
     if trained is None:

@@ -18,6 +18,8 @@ from trainer.fit.team import Team
 from trainer.settings import DeviceName
 
 _MERGES_PER_EPOCH, _MOST_CHUNKS_EACH = 8, 64
+_OVERSHOOT = 1.5
+"""Changes that agree go this far past their mean. Under 2 a row still settles, and it gets there sooner."""
 _SLOWEST_READ = timedelta(hours=6)
 
 
@@ -81,7 +83,8 @@ class Ranks(Team):
 
     def begin(self, weights: Weights) -> None:
         tables = _learned(weights)
-        self._shared = self._shared or [torch.empty_like(table) for table in tables]
+        if [table.shape for table in tables] != [shared.shape for shared in self._shared]:
+            self._shared = [torch.empty_like(table) for table in tables]
         for shared, table in zip(self._shared, tables, strict=True):
             shared.copy_(table)
 
@@ -124,4 +127,4 @@ def _merge(table: torch.Tensor, shared: torch.Tensor) -> None:
     distributed.all_reduce(change)
     distributed.all_reduce(apart)
     together = torch.linalg.vector_norm(change, dim=1).square_()
-    change.mul_((apart / together.clamp_min(1e-30)).clamp_max(1)[:, None]).add_(shared)
+    change.mul_((_OVERSHOOT * apart / together.clamp_min(1e-30)).clamp_max(1)[:, None]).add_(shared)

@@ -1,0 +1,110 @@
+import os
+import signal
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.quality import likelihood, probe_tables
+from connote.errors import InputError, TrainingFailed
+from trainer.analysis.embeddings import fitted_tables
+from trainer.fit import loop
+from trainer.fit.checkpoint import Checkpoint
+from trainer.fit.device import choose_device
+from trainer.fit.loop import Interrupted, Run, fit
+from trainer.fit.methods import METHODS, choose_method
+from trainer.fit.state import initial_weights
+from trainer.settings import FitSettings
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+
+
+def method_for(corpus, name="joint", **settings):
+    return choose_method(FitSettings(name, **{"epochs": 6, **settings}), corpus.fitted_tokens)
+
+
+def same(one, other):
+    return all(np.array_equal(*tables) for tables in zip(one, other, strict=True))
+
+
+@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize(
+    "run", [Run(threads=4), pytest.param(Run("cuda"), marks=needs_gpu)], ids=["threads", "cuda"]
+)
+def test_concurrent_fits_are_as_good_as_one_thread(sample_corpus, name, run):
+    method = method_for(sample_corpus, name, epochs=15)
+    fits = (
+        initial_weights(sample_corpus, method),
+        fit(sample_corpus, method, Run()),
+        fit(sample_corpus, method, run),
+    )
+    untrained, alone, together = (fitted_tables(sample_corpus, method, weights) for weights in fits)
+    assert likelihood(sample_corpus, alone) > likelihood(sample_corpus, untrained)
+    assert likelihood(sample_corpus, together) > 1.05 * likelihood(sample_corpus, alone)
+    assert probe_tables(sample_corpus, together) > 0.9
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_the_loop_drives_the_triton_kernels(sample_corpus, name, monkeypatch):
+    """On a few reviews, since the interpreter is slow."""
+    from trainer.gpu.device import GpuDevice
+
+    where = "cuda" if torch.cuda.is_available() else "cpu"
+    monkeypatch.setattr(loop, "open_device", lambda _, *arguments: GpuDevice(*arguments[:3], where))
+    corpus = replace(sample_corpus, held_out=len(sample_corpus) - 12)
+    method = method_for(corpus, name, epochs=2, dim=16, subsample=0)
+    before, after = initial_weights(corpus, method), fit(corpus, method, Run())
+    used = np.unique(corpus.tokens[corpus.starts[corpus.held_out] :])
+    assert (before.vectors[used] != after.vectors[used]).any(axis=1).all()
+    assert (after.p_common[used] != 0.5).any() == (name == "dse")
+
+
+@pytest.mark.parametrize("name", ["joint", "dse"])
+def test_one_thread_repeats_bit_for_bit_and_resumes_exactly(sample_corpus, name, tmp_path):
+    method, checkpoint = method_for(sample_corpus, name), Checkpoint(tmp_path / "checkpoint")
+
+    def interrupt(_, share):
+        if share > 0.4:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    with pytest.raises(Interrupted):
+        fit(sample_corpus, method, Run(checkpoint=checkpoint, progress=interrupt))
+    shares = []
+    run = Run(checkpoint=replace(checkpoint, resume=True), progress=lambda _, share: shares.append(share))
+    resumed = fit(sample_corpus, method, run)
+    assert shares[0] > 0.4
+    assert same(resumed, fit(sample_corpus, method, Run()))
+    assert not same(resumed, fit(sample_corpus, replace(method, seed=1), Run()))
+
+
+def test_a_checkpoint_of_another_run_is_refused(sample_corpus, tmp_path):
+    method, checkpoint = method_for(sample_corpus, epochs=1), Checkpoint(tmp_path / "checkpoint", seconds=0)
+    fit(sample_corpus, method, Run(checkpoint=checkpoint))
+    run = Run(checkpoint=replace(checkpoint, resume=True))
+    with pytest.raises(InputError, match="other window"):
+        fit(sample_corpus, replace(method, window=2), run)
+    with pytest.raises(InputError, match="other data"):
+        fit(replace(sample_corpus, checksum="0"), method, run)
+    checkpoint.path.write_bytes(checkpoint.path.read_bytes()[:1000])
+    with pytest.raises(InputError, match="Cannot read the checkpoint"):
+        fit(sample_corpus, method, run)
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_fit_that_diverges_fails(sample_corpus, name):
+    with pytest.raises(TrainingFailed, match="diverged"):
+        fit(sample_corpus, method_for(sample_corpus, name, learning_rate=20), Run())
+
+
+@pytest.mark.parametrize("settings", [{"dim": 0}, {"sigma": float("nan")}, {"window": 1000}, {"epochs": -1}])
+def test_settings_out_of_range_are_refused(settings):
+    with pytest.raises(InputError, match=next(iter(settings))):
+        choose_method(FitSettings(**settings), 1000)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_an_error():
+    assert choose_device("auto") == "cpu"
+    with pytest.raises(InputError, match="--device cuda needs"):
+        choose_device("cuda")

@@ -1,0 +1,89 @@
+"""Real review files, from training to answers, with default settings."""
+
+import json
+import subprocess
+
+import pyarrow.parquet as pq
+import pytest
+
+import connote
+from benchmarks.serving_harness import CONNOTE, serving
+from connote.errors import Unsupported
+
+
+def train(store, *arguments):
+    done = subprocess.run(
+        [*CONNOTE, "train", *arguments, "--store", store, "--json"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
+    trained = train(tmp_path / "store.db", shared / "data/amazon24/train.parquet")
+    assert trained["model"] == "default@1"
+    assert {"read", "fit", "total"} <= trained["seconds"].keys()
+    with serving(tmp_path / "store.db") as server:
+
+        def words(route, **query):
+            return {result["word"] for result in server.client.get(route, params=query).json()["results"]}
+
+        assert words("/v1/neighbors", word="sharp", domain="Home & Kitchen") & {
+            "blade",
+            "blades",
+            "serrated",
+            "knife",
+        }
+        assert words("/v1/neighbors", word="sharp", domain="Electronics") & {"focus", "sharpness", "bokeh"}
+        assert (
+            len(
+                words("/v1/terms", domain="Beauty")
+                & {"hair", "skin", "mascara", "shampoo", "lashes", "makeup"}
+            )
+            >= 2
+        )
+
+        test, right = pq.read_table(shared / "data/amazon24/test.parquet"), 0
+        for batch in test.to_batches(200):
+            rows = batch.to_pylist()
+            reviews = [{"text": row["text"], "domain": row["category"]} for row in rows]
+            results = server.client.post("/v1/sentiment", json={"reviews": reviews}).json()["results"]
+            right += sum(result["label"] == row["label"] for result, row in zip(results, rows, strict=True))
+        assert right / len(test) >= 0.91
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "has_labels"),
+    [
+        ("clothing.csv.gz", ["--domain", "Department Name", "--domain", "Class Name"], True),
+        ("deep-taxonomy.csv.gz", [], False),
+        ("chinese.csv.gz", [], True),
+        ("blitzer/labeled.parquet", [], True),
+        ("blitzer/corpus.parquet", ["--epochs=2"], True),
+        (
+            "native/Magazine_Subscriptions_5.json.gz",
+            ["--catalog", "native/meta_Magazine_Subscriptions.json.gz"],
+            True,
+        ),
+        ("native/amazon_reviews_us_microwave.tsv.gz", [], True),
+        ("native/electronics.review", [], None),
+        ("../inputs/clean.csv", [], None),
+    ],
+)
+def test_every_file_trains_and_answers(shared, file, options, has_labels, tmp_path, monkeypatch):
+    monkeypatch.chdir(shared / "data")
+    train(tmp_path / "store.db", file, *options)
+    model = connote.load(store=str(tmp_path / "store.db"))
+    word, domains = model.tables.words[5], model.domains()["domains"]
+    replies = [model.word(word), *(model.neighbors(word, domain["id"]) for domain in domains)]
+    replies += [
+        model.terms(domain["id"], kind) for domain in domains[1:] for kind in ("deviation", "meaning")
+    ]
+    assert replies[1]["results"]
+    json.dumps(replies, allow_nan=False)
+    assert "--catalog" not in options or len(domains) > 3
+    if has_labels:
+        assert model.tables.metrics["sentiment"]["accuracy"] > 0.8
+    elif has_labels is False:
+        with pytest.raises(Unsupported):
+            model.sentiment("good")
