@@ -8,19 +8,15 @@ STORE holds a model of amazon24's training file. It needs wrk (Debian's package 
 import argparse
 import random
 import sys
-import tempfile
-from pathlib import Path
 
-import fasttext
 import numpy as np
 import pyarrow.parquet as pq
-from gensim.models import KeyedVectors
 
 import connote
-from benchmarks.common import AMAZON_TEST, AMAZON_TRAIN, print_table
+from benchmarks.common import AMAZON_TEST, print_table
 from benchmarks.serving_harness import Server, running, serving
 from benchmarks.serving_load import get, post, replay
-from benchmarks.serving_peers import tokenised
+from benchmarks.serving_peers import vectors_of
 from connote.index import used_words
 from connote.model import Model
 from connote.tables import Usage, unit_length
@@ -30,28 +26,6 @@ _PEER = [
     *(sys.executable, "-m", "uvicorn", "benchmarks.serving_peers:create_app", "--factory"),
     *("--no-access-log", "--no-proxy-headers", "--no-server-header"),
 ]
-
-
-def prepare_peers(model: Model, folder: Path) -> None:
-    """gensim gets the model's own vectors. fastText is trained once, and kept if `folder` is."""
-    folder.mkdir(parents=True, exist_ok=True)
-    rows = vectors_of(model, list(model.tables.words), None)
-    vectors = KeyedVectors(rows.shape[1])
-    vectors.add_vectors(list(model.tables.words), rows)
-    vectors.save(str(folder / "vectors.kv"))
-    if not (folder / "fasttext.bin").exists():
-        reviews = pq.read_table(AMAZON_TRAIN).to_pylist()
-        random.Random(0).shuffle(reviews)
-        lines = (f"__label__{review['label']} {tokenised(review['text'])}\n" for review in reviews)
-        (folder / "train.txt").write_text("".join(lines))
-        trained = fasttext.train_supervised(
-            str(folder / "train.txt"), wordNgrams=2, dim=10, lr=0.5, thread=2, verbose=0
-        )
-        trained.save_model(str(folder / "fasttext.bin"))
-
-
-def vectors_of(model: Model, words: list[str], domain: str | None) -> np.ndarray:
-    return np.array([result["vector"] for result in model.vectors(words, domain)["results"]])
 
 
 def recall(server: Server, model: Model, used: dict[str, list[str]], queries: list[tuple[str, str]]) -> float:
@@ -77,9 +51,8 @@ def accuracy(server: Server, batches: list[list[dict]], labels: list[str]) -> fl
     return float(np.mean([answer["label"] == label for answer, label in zip(answers, labels, strict=True)]))
 
 
-def compare(store: str, folder: Path, seconds: int) -> None:
+def compare(store: str, seconds: int) -> None:
     model, chance = connote.load(store=store), random.Random(0)
-    prepare_peers(model, folder)
     tables, usage = model.tables, Usage.read(model.tables.arrays)
     used = {
         domain.id: [tables.words[word] for word in used_words(usage, node)]
@@ -95,7 +68,7 @@ def compare(store: str, folder: Path, seconds: int) -> None:
 
     near = [get("/v1/neighbors", word=word, domain=domain) for word, domain in queries]
     near_root = [get("/v1/neighbors", word=word) for word in chance.choices(used[root], k=50_000)]
-    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PEER_FILES": str(folder)}
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CONNOTE_STORE": store}
     with serving(store, threads=1) as ours, running(_PEER, "/empty", one_thread) as peer:
         found = f"recall {recall(ours, model, used, queries[:500]):.4f}"
         right = (
@@ -139,7 +112,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--store", required=True)
     parser.add_argument("--seconds", type=int, default=5, help="of load on each route")
-    parser.add_argument("--peer-files", type=Path, help="a folder that keeps the trained fastText model")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        compare(arguments.store, arguments.peer_files or Path(scratch), arguments.seconds)
+    compare(arguments.store, arguments.seconds)

@@ -1,20 +1,18 @@
 """gensim and fastText behind FastAPI, written as their users would, with the faster choice at each turn."""
 
-import os
-import re
+import tempfile
 from pathlib import Path
-from typing import Annotated
 
-import fasttext
-from fastapi import FastAPI, Query
+import numpy as np
+import pyarrow.parquet as pq
+from fastapi import FastAPI
 from gensim.models import KeyedVectors
 from pydantic import BaseModel
 
-_TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
-
-
-def tokenised(text: str) -> str:
-    return " ".join(_TOKEN.findall(text.lower()))
+import connote
+from benchmarks.common import AMAZON_TRAIN
+from benchmarks.sentiment_peers import fasttext_bigrams
+from connote.model import Model
 
 
 class Neighbor(BaseModel):
@@ -45,11 +43,22 @@ class Score(BaseModel):
     probability: float
 
 
+def vectors_of(model: Model, words: list[str], domain: str | None) -> np.ndarray:
+    return np.array([result["vector"] for result in model.vectors(words, domain)["results"]])
+
+
 def create_app() -> FastAPI:
-    folder = Path(os.environ["PEER_FILES"])
-    vectors = KeyedVectors.load(str(folder / "vectors.kv"))
-    vectors.fill_norms()
-    classifier = fasttext.load_model(str(folder / "fasttext.bin"))
+    """gensim gets the root's vectors from CONNOTE_STORE, and fastText is trained here."""
+    model = connote.load()
+    words = list(model.tables.words)
+    rows = vectors_of(model, words, None)
+    vectors = KeyedVectors(rows.shape[1])
+    vectors.add_vectors(words, rows)
+    reviews = pq.read_table(AMAZON_TRAIN).to_pydict()
+    with tempfile.TemporaryDirectory() as folder:
+        labels = (np.array(reviews["label"]) == "positive").astype(int)
+        predict = fasttext_bigrams(reviews["text"], labels, Path(folder), threads=2)
+    del reviews
     app = FastAPI()
 
     @app.get("/empty")
@@ -57,7 +66,7 @@ def create_app() -> FastAPI:
         return {}
 
     @app.get("/v1/neighbors")
-    async def neighbors(word: Annotated[str, Query()], k: int = 10) -> list[Neighbor]:
+    async def neighbors(word: str, k: int = 10) -> list[Neighbor]:
         return [{"word": near, "similarity": cosine} for near, cosine in vectors.most_similar(word, topn=k)]
 
     @app.post("/v1/vectors")
@@ -67,10 +76,7 @@ def create_app() -> FastAPI:
 
     @app.post("/v1/sentiment")
     async def sentiment(batch: Reviews) -> list[Score]:
-        labels, chances = classifier.predict([tokenised(review.text) for review in batch.reviews])
-        return [
-            {"label": label[0].removeprefix("__label__"), "probability": float(chance[0])}
-            for label, chance in zip(labels, chances, strict=True)
-        ]
+        chances = predict([review.text for review in batch.reviews]).tolist()
+        return [{"label": "positive" if p >= 0.5 else "negative", "probability": p} for p in chances]
 
     return app

@@ -46,7 +46,9 @@ class Model:
         """Map every index and load the compiled code, so that no query waits for them."""
         for node in range(len(self._taxonomy)):
             self._neighbors_in(node)
+        self._vocabulary.unknown("?")
         self._vocabulary.find("?")
+        self.embed(self.tables.words[0])
         if self._scorer.is_trained:
             self.sentiment(self.tables.words[0], explain=True)
 

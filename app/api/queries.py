@@ -109,7 +109,7 @@ class TermsQuery(Query):
 
 class WordQuery(Query):
     word: Word
-    k: int = Field(5, ge=0, le=MAX_NEIGHBORS, description="Neighbours in each domain.")
+    k: int = Field(5, ge=0, le=100, description="Neighbours in each domain.")
 
     def admit(self, limits: Settings) -> bool:
         return False
