@@ -13,7 +13,7 @@ import typer
 
 from app.cli.options import as_text
 from app.cli.output import print_json, printable
-from connote.errors import InputError
+from connote.errors import InputError, UnknownDomain
 from trainer.reading.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -73,7 +73,10 @@ def score_file(model: "Model", job: FileJob, domain: str | None, explain: bool, 
     from connote.export.sheets import WRITERS, write_csv
 
     write = format_of(job.output, {**WRITERS, ".jsonl": None}) if job.output else write_csv
-    scorer, damaged = RowScorer(model, domain, explain=explain), list[int]()
+    try:
+        scorer, damaged = RowScorer(model, domain, explain=explain), list[int]()
+    except UnknownDomain as error:  # In `connote train`, the same option names a column.
+        raise UnknownDomain(f"{error.message} To name a column of categories, use --domain-column.") from None
     scored = _score(job, scorer, damaged)
     target = new_file(job.output, overwrite=job.overwrite) if job.output else nullcontext(sys.stdout.buffer)
     with target as file:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
+from connote.sentiment import Scorer
 from connote.store.manifest import Manifest
 from connote.tables import Embeddings, Tables, Usage
 from connote.terms import Terms
@@ -77,6 +78,7 @@ def check_tables(tables: Tables) -> None:
                 len(start) == len(tree) + 1 and start[-1] == len(words) and (start[1:] >= start[:-1]).all()
             )
             _require(spans and ((words >= 0) & (words < len(tables.words))).all(), f"{name} is out of range")
+    Scorer(tables)  # It reads each array that sentiment needs.
     vectors, terms, usage = Vectors(tables), Terms(tables), Usage.read(arrays)
     for node in range(len(tree)):
         words = usage.word[usage.span(node)]

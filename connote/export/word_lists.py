@@ -1,7 +1,6 @@
 """Term rankings and sentiment lexicons as tables, for one domain or all."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import get_args
 
 import numpy as np
 import pyarrow as pa
@@ -59,7 +58,7 @@ def write_terms(
     domains = [domain] if domain else [tree[node].id for node in range(1, len(tree)) if node != other]
     if not domains:
         raise InputError(f"{model.name} has no two domains to compare. Train it on reviews with categories.")
-    kinds = [kind] if kind else _supported_kinds(model, domains[0], against)
+    kinds = [kind] if kind else Terms(model.tables).kinds
     notes = []
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -82,17 +81,6 @@ def write_lexicon(
     nodes = [tree.resolve(domain)] if domain else range(len(tree))
     rows = _write(path, _LEXICON, _lexicons(model.name, model.tables, nodes), overwrite)
     return {"model": model.name, "domains": len(nodes), "rows": rows}
-
-
-def _supported_kinds(model: Model, domain: str, against: str | None) -> list[Kind]:
-    kinds = []
-    for kind in get_args(Kind):
-        try:
-            model.terms(domain, kind, 1, against=against, evidence=0)
-        except Unsupported:
-            continue
-        kinds.append(kind)
-    return kinds
 
 
 def _term_rows(reply: Reply) -> pa.RecordBatch:

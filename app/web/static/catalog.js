@@ -27,6 +27,9 @@ class Catalog {
       return node;
     });
     this.root = this.nodes[0];
+    const namesakes = Map.groupBy(this.nodes, (node) => node.name);
+    /** The name, or the path where the name alone would not tell which domain it is. */
+    for (const node of this.nodes) node.short = namesakes.get(node.name).length > 1 ? node.label : node.name;
   }
 
   /** The domains whose path has every word of the text. */

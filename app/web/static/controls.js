@@ -8,7 +8,7 @@ export const wordLink = (word, attributes) => h("a.word", { href: address("word"
 
 export const wordList = (words) => h("span.words", null, words.map((word) => [wordLink(word, { tabindex: -1 }), " "]));
 
-export const domainLink = (node, text = node.name, kind = null) =>
+export const domainLink = (node, text = node.short, kind = null) =>
   h("a", { href: address("domain", { domain: node.parent && node.id, kind }), title: node.label, dir: "auto" }, text);
 
 /** Links of which one is current. Each choice is `[label, address, isCurrent]`. */
@@ -19,7 +19,7 @@ export function segments(label, choices) {
 
 export function chip(node, onclick) {
   const remove = h("button", { type: "button", "aria-label": `Remove ${node.label}`, onclick }, "×");
-  return h("span.chip", { title: node.label }, h("span", { dir: "auto" }, node.name), remove);
+  return h("span.chip", { title: node.label }, h("span", { dir: "auto" }, node.short), remove);
 }
 
 /** A field that completes a domain's path. The browser's own list works by keyboard and on phones. */

@@ -12,8 +12,10 @@ import { notice, region } from "./states.js";
 const CARDS = 12;
 
 export async function domainView(catalog, query) {
-  const node = query.get("domain") ? await catalog.resolve(query.get("domain")) : catalog.root;
-  if (!node.parent) return { title: "Domains", node, content: overview(catalog) };
+  const asked = query.get("domain");
+  const node = asked ? await catalog.resolve(asked) : catalog.root;
+  const merged = asked && !catalog.find(asked) && h("p.hint", { role: "status" }, `In this version, “${asked}” counts as ${node.label}.`);
+  if (!node.parent) return { title: "Domains", node, content: [merged, overview(catalog)] };
   const kind = KINDS.has(query.get("kind")) ? query.get("kind") : "deviation";
   const named = query.get("against") && (await catalog.resolve(query.get("against")));
   const other = named && named !== node ? named : null;
@@ -27,6 +29,7 @@ export async function domainView(catalog, query) {
   const content = [
     h("nav.crumbs", { "aria-label": "Path" }, node.ancestors.map((each) => domainLink(each, each.name, each.parent && kind))),
     h("h1", null, h("bdi", null, node.name), " ", h("small", null, counted(node.reviews, "review"))),
+    merged,
     h("div.toolbar", null, segments("Ranking", kinds), comparison),
     h("p.lede", null, `${KINDS.get(kind).about}.`),
     h("div.sides", null, ranking(catalog, node, kind, other), other?.parent && ranking(catalog, other, kind, node)),

@@ -15,6 +15,7 @@ const VIEWS = new Map([
   ["word", { label: "Word", draw: wordView }],
   ["review", { label: "Review", draw: reviewView }],
 ]);
+const WAIT_FOR_MODEL = 3000;
 const [main, side, views, versions] = ["main", "side", "views", "versions"].map((id) => document.getElementById(id));
 /** Where each view was left, so that its tab leads back there. */
 const visited = new Map();
@@ -37,6 +38,7 @@ async function show() {
     visited.set(view, location.hash || "#/domain");
   } catch (error) {
     page = error.status === 401 ? { title: "API key", content: keyForm() } : { title: "Problem", content: failure(error, refresh) };
+    if (error.status === 503) setTimeout(() => turn === latest && refresh(), WAIT_FOR_MODEL);
   }
   if (turn !== latest) return;
   document.title = `${page.title} · Connote`;
@@ -65,7 +67,7 @@ function open(catalog, wanted) {
   put(
     versions,
     catalog.versions.length > 1
-      ? h("select", { "aria-label": "Model version", onchange }, catalog.versions.toReversed().map(option))
+      ? h("select", { id: "version", "aria-label": "Model version", onchange }, catalog.versions.toReversed().map(option))
       : h("span.hint", { title: "Model version" }, catalog.model),
     h("a", { href: "docs" }, "API"),
     hasKey() && h("button", { type: "button", onclick: forget }, "Forget key"),

@@ -4,18 +4,18 @@ import { get } from "./api.js";
 import { table, wordLink, wordList } from "./controls.js";
 import { downloadButton } from "./csv.js";
 import { h } from "./dom.js";
-import { counted, decimal, tone, whole } from "./format.js";
+import { chance, counted, tone, whole } from "./format.js";
 import { bar, dumbbell } from "./marks.js";
 import { address } from "./route.js";
 import { scatter } from "./scatter.js";
-import { notice, region } from "./states.js";
+import { notice, region, withCode } from "./states.js";
 
 export const KINDS = new Map([
-  ["deviation", { label: "Vocabulary", axis: "Deviation", about: "The words that are most its own" }],
+  ["deviation", { label: "Vocabulary", axis: "Deviation", about: "Words that belong to this domain far more than to the others" }],
   ["meaning", { label: "Meaning", axis: "Shift in meaning", about: "Words that are used elsewhere too, but mean something else here" }],
   ["polarity", { label: "Polarity", axis: "Shift in polarity", about: "Words that praise or blame differently here" }],
 ]);
-export const COMMON_HELP = "The chance that the word is used here as it is elsewhere. Under 0.5, its use is the domain’s own.";
+export const COMMON_HELP = "The chance that the word is used here as in the rest of the parent domain, or in the domain beside it. Under 0.5, its use is the domain’s own.";
 
 const PLOTTED = 500;
 const EVIDENCE = 200;
@@ -25,14 +25,14 @@ const CSV = "model domain against kind rank word score count count_against p_com
 export function ranking(catalog, node, kind, other) {
   const query = { model: catalog.model, domain: node.id, kind, against: other?.id, evidence: EVIDENCE };
   const against = other ?? node.parent;
-  const versus = !node.ancestors.includes(against) ? against.name : against.parent ? `the rest of ${against.name}` : "all other reviews";
-  const head = h("div.heading", null, h("h2", null, h("bdi", null, node.name), h("span.versus", null, " against ", h("bdi", null, versus))));
+  const versus = !node.ancestors.includes(against) ? against.short : against.parent ? `the rest of ${against.name}` : "all other reviews";
+  const head = h("div.heading", null, h("h2", null, h("bdi", null, node.short), h("span.versus", null, " against ", h("bdi", null, versus))));
 
   const load = async () => {
     const { results, note } = await get("terms", { ...query, k: PLOTTED });
     if (!results.length) return nothing(node, kind, note);
     head.append(downloadButton(`${node.id}-${kind}`, CSV.split(" "), async () => csvRows(await get("terms", { ...query, k: ALL }))));
-    const list = table(`${KINDS.get(kind).label} of ${node.name}`, columns(results, kind), results, 20);
+    const list = table(`${KINDS.get(kind).label} of ${node.name}`, columns(results, kind, against), results, 20);
     const onpick = (place) => {
       list.querySelector(".picked")?.classList.remove("picked");
       const row = list.reveal(place);
@@ -53,18 +53,17 @@ export function ranking(catalog, node, kind, other) {
 }
 
 function pointOf({ word, count, score, polarity, polarity_against: elsewhere }, kind) {
-  if (kind !== "polarity") return { word, count, shift: score };
-  const sign = polarity < elsewhere ? -1 : 1;
-  return { word, count, shift: sign * Math.abs(score), tone: tone(sign) };
+  const shift = kind === "polarity" ? polarity - elsewhere : score;
+  return { word, count, shift, tone: kind === "polarity" ? tone(shift) : null };
 }
 
-function columns(terms, kind) {
+function columns(terms, kind, against) {
   const top = Math.max(...terms.map((term) => term.score));
   const strongest = Math.max(1, ...terms.flatMap((term) => [term.polarity, term.polarity_against]).map(Math.abs));
   const pair = (here, elsewhere) => h("span.pair", null, h("span", null, here), elsewhere && h("span.elsewhere", null, elsewhere));
-  const near = (side, words) => words?.length > 0 && [h("span.side", null, side), wordList(words)];
+  const near = (side, words) => words?.length > 0 && [h("span.side", { title: side, dir: "auto" }, side), wordList(words)];
   const evidence = (term) => [
-    h("div.near", null, near("here", term.neighbors), near("else", term.neighbors_against)),
+    h("div.near", null, near("here", term.neighbors), near(against.name, term.neighbors_against)),
     term.examples?.length > 0 && examples(term),
   ];
   return [
@@ -79,8 +78,8 @@ function columns(terms, kind) {
       help: "Here, and below that on the other side",
       cell: (term) => pair(whole(term.count), term.count_against != null && `vs ${whole(term.count_against)}`),
     },
-    { name: "number", title: "p(common)", help: COMMON_HELP, cell: (term) => (term.p_common == null ? null : decimal(term.p_common)) },
-    { name: "evidence", title: "Nearest words, here and elsewhere", cell: (term) => (term.neighbors ? evidence(term) : null) },
+    { name: "number", title: "p(common)", help: COMMON_HELP, cell: (term) => (term.p_common == null ? null : chance(term.p_common)) },
+    { name: "evidence", title: "Nearest words", cell: (term) => (term.neighbors ? evidence(term) : null) },
   ];
 }
 
@@ -115,5 +114,5 @@ function nothing(node, kind, note) {
 function unsupported(error, node, other) {
   if (error.code !== "unsupported_by_model") return null;
   const vocabulary = h("a", { href: address("domain", { domain: node.id, against: other?.id }) }, "See the vocabulary instead");
-  return notice("This model does not have this ranking", error.message, vocabulary);
+  return notice("This ranking is not available", withCode(error.message), vocabulary);
 }

@@ -6,10 +6,12 @@ import { chip, domainLink, domainPicker } from "./controls.js";
 import { h, put } from "./dom.js";
 import { percent, signed, tone } from "./format.js";
 import { go } from "./route.js";
-import { notice, region } from "./states.js";
+import { notice, region, withCode } from "./states.js";
 
 const MAX_DOMAINS = 12;
 const DRIVERS = 6;
+/** Under this share of the strongest word's weight, a highlight is only clutter. */
+const FAINT = 0.2;
 
 export async function reviewView(catalog, query) {
   const text = query.get("text") ?? "";
@@ -56,7 +58,7 @@ export async function reviewView(catalog, query) {
   const unsupported = (error) => {
     if (error.code !== "unsupported_by_model") return null;
     put(form);
-    return notice("This model cannot score reviews", error.message, "Train the default method on reviews with ratings or labels. The other two views work with this model.");
+    return notice("This model cannot score reviews", withCode(error.message), "The other two views work with this model.");
   };
   const lede = h("p.lede", null, "The same words can praise one product and dismiss another.");
   return { title: "Review", content: [h("h1", null, "Score a review"), lede, form, region(text ? "Scoring…" : "", load, unsupported)] };
@@ -71,14 +73,16 @@ function card(node, { label, probability, rating, coverage, explanation = [] }, 
   const figures = [`${percent(probability)} likely positive`];
   if (rating != null) figures.push(`predicted rating ${rating.toFixed(1)}`);
   if (coverage < 0.995) figures.push(`${Math.round(coverage * 100)}% of words known`);
-  const drivers = explanation.toSorted((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, DRIVERS);
+  const ranked = explanation.toSorted((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
+  const telling = ranked.filter(({ weight }) => Math.abs(weight) >= FAINT * Math.abs(ranked[0].weight));
+  const drivers = telling.slice(0, DRIVERS);
   return h(
     "section.card",
     null,
     head,
     h("div.gauge", { "aria-hidden": "true", "--at": `${probability * 100}%` }),
     h("p.hint", null, figures.join(" · ")),
-    h("p.review", { dir: "auto", tabindex: text.length > 500 ? 0 : null }, highlighted(text, explanation, strongest)),
+    h("p.review", { dir: "auto", tabindex: text.length > 500 ? 0 : null }, highlighted(text, telling, strongest)),
     h("ul.drivers", { "aria-label": "Strongest words" }, drivers.map((span) => h("li", null, h("bdi", null, span.text), " ", h(`span.${tone(span.weight)}`, null, signed(span.weight))))),
   );
 }

@@ -23,11 +23,12 @@ function plot(points, width, height, title, onpick) {
   const counts = points.map((point) => Math.max(1, point.count));
   const shifts = points.map((point) => point.shift);
   const [least, most] = [Math.min(...counts) / 1.25, Math.max(...counts) * 1.6];
-  const levels = evenTicks(Math.min(0, ...shifts), Math.max(0, ...shifts));
+  const [low, high] = [Math.min(0, ...shifts) * 1.1, Math.max(0, ...shifts) * 1.06];
+  const levels = evenTicks(low, high);
   const x = (count) => left + ((right - left) * Math.log(count / least)) / Math.log(most / least);
-  const y = (shift) => bottom - ((bottom - top) * (shift - levels[0])) / (levels.at(-1) - levels[0]);
+  const y = (shift) => bottom - ((bottom - top) * (shift - low)) / (high - low || 1);
   const dots = points.map((point, place) => ({ ...point, place, x: x(counts[place]), y: y(point.shift) }));
-  const labels = placeLabels(dots, { left, right, top: top - 8, bottom }, Math.round(width / 22));
+  const labels = placeLabels(dots, { left, right, top: top - 8, bottom }, Math.round(8 + width / 36));
   const labelled = new Set(labels.map(({ dot }) => dot));
 
   const ring = svg("circle.ring", { r: 7, visibility: "hidden" });
@@ -66,7 +67,7 @@ function plot(points, width, height, title, onpick) {
       svg("line.axis", { x1: x(count), x2: x(count), y1: bottom, y2: bottom + 4 }),
       svg("text.tick", { x: x(count), y: bottom + 17, "text-anchor": "middle" }, compact(count)),
     ]),
-    svg("text.tick.caption", { x: 0, y: 12 }, `↑ ${title}`),
+    svg("text.tick", { x: 0, y: 12 }, `↑ ${title}`),
     svg("text.tick", { x: right, y: height - 4, "text-anchor": "end" }, "Uses in this domain (log scale) →"),
     dots.toReversed().map((dot) => {
       const strong = labelled.has(dot);
@@ -85,9 +86,11 @@ function placeLabels(dots, frame, most) {
   const around = ({ x, y }) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 });
   const taken = dots.slice(0, most).map(around);
   const labels = [];
-  for (const dot of dots.slice(0, most * 3)) {
+  for (const dot of dots.slice(0, most * 5)) {
     if (labels.length === most) break;
-    if (labels.some(({ box }) => overlap(box, around(dot)))) continue;
+    // Dots that touch are hard to tell apart, so only the very strongest are both named.
+    const touches = (label) => dot.place >= most / 3 && overlap(around(label.dot), around(dot));
+    if (labels.some((label) => overlap(label.box, around(dot)) || touches(label))) continue;
     const width = ruler.measureText(dot.word).width;
     const sides = [[6, -LINE / 2], [-6 - width, -LINE / 2], [-width / 2, -LINE - 5], [-width / 2, 5]];
     const box = sides
@@ -104,10 +107,10 @@ const overlap = (a, b) => a.left <= b.right && b.left <= a.right && a.top <= b.b
 const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 
 function evenTicks(least, most) {
-  const rough = (most - least || 1) / 5;
+  const rough = (most - least || 1) / 7;
   const step = [1, 2, 5, 10].map((each) => each * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
-  const first = Math.floor(least / step);
-  const length = Math.max(2, Math.ceil(most / step) - first + 1);
+  const first = Math.ceil(least / step);
+  const length = Math.floor(most / step) - first + 1;
   return Array.from({ length }, (_, place) => Number(((first + place) * step).toPrecision(12)));
 }
 

@@ -10,6 +10,9 @@ export function notice(title, ...details) {
   return h("div.notice", { role: "status" }, h("p.title", null, title), details.map((each) => each && h("p", null, each)));
 }
 
+/** The server's messages put commands between backticks. */
+export const withCode = (message) => message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", null, part) : part));
+
 export const loading = (what) => h("p.loading", { role: "status" }, what);
 
 /** A part of the page that fills itself. `explain` may give a better account of an error than the usual one. */
@@ -39,7 +42,7 @@ export function failure(error, retry) {
     ambiguous_domain: ["Which domain?", h("a", { href: address("domain") }, "Choose one from the tree")],
     limit_exceeded: ["That is too much at once", "Shorten the text, or choose fewer domains."],
   }[error.code] ?? ["That did not work", error.status >= 400 && error.status < 429 ? null : again];
-  const element = notice(title, error.message, next);
+  const element = notice(title, withCode(error.message), next);
   element.role = "alert";
   return element;
 }

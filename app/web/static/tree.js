@@ -2,7 +2,7 @@
 
 import { h, put } from "./dom.js";
 import { counted, whole } from "./format.js";
-import { address } from "./route.js";
+import { address, go } from "./route.js";
 
 const OPEN_UP_TO = 40;
 const wide = matchMedia("(min-width: 56rem)");
@@ -18,10 +18,13 @@ export function domainTree(catalog) {
   const status = h("p.hint", { role: "status" });
   const panel = h("details", { open: wide.matches }, h("summary", null, "Browse the domains"), search, status, list);
   wide.addEventListener("change", () => (panel.open = wide.matches));
-  search.addEventListener("keydown", ({ key }) => {
+  search.addEventListener("keydown", (event) => {
+    const { key } = event;
+    if (key === "ArrowDown") event.preventDefault();
     const first = rows.get(matches()?.[0] ?? catalog.root);
     if (key === "ArrowDown") first?.focus();
-    if (key === "Enter") first?.click();
+    if (key === "Enter" && matches()?.length === 0) go("domain", { domain: search.value.trim(), kind: ranking });
+    else if (key === "Enter") first.click();
   });
 
   const matches = () => (search.value.trim() ? catalog.search(search.value) : null);
@@ -32,7 +35,7 @@ export function domainTree(catalog) {
     const nodes = catalog.nodes.filter((node) => (kept ? kept.has(node) : node.ancestors.every((each) => open.has(each))));
     rows = new Map(nodes.map((node, place) => [node, row(node, nodes[place + 1]?.parent === node)]));
     put(list, [...rows.values()]);
-    put(status, found && (found.length ? counted(found.length, "domain") : "No domain matches. Try fewer letters."));
+    put(status, found && (found.length ? counted(found.length, "domain") : "No domain matches. If it is a small category, press Enter to find the domain that holds it."));
     (rows.get(focused) ?? rows.get(selected) ?? list.firstChild)?.setAttribute("tabindex", 0);
     rows.get(focused)?.focus();
   }

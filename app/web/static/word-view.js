@@ -5,7 +5,7 @@ import { largest } from "./catalog.js";
 import { domainLink, segments, table, wordLink, wordList } from "./controls.js";
 import { downloadButton } from "./csv.js";
 import { h } from "./dom.js";
-import { counted, decimal, signed, whole } from "./format.js";
+import { chance, counted, signed, whole } from "./format.js";
 import { bar, divergingBar } from "./marks.js";
 import { COMMON_HELP } from "./ranking.js";
 import { address, go } from "./route.js";
@@ -48,7 +48,7 @@ function report(catalog, reply, query) {
   const rows = () => uses.map((use) => ({ ...reply, ...use, neighbors: use.neighbors.map(({ word }) => word).join(", ") }));
 
   const facts = [["Uses", whole(reply.count)], ["Domains", `${whole(uses.length - 1)} of ${whole(catalog.nodes.length - 1)}`]];
-  if (reply.p_common != null) facts.push(["p(common)", decimal(reply.p_common)]);
+  if (reply.p_common != null) facts.push(["p(common)", chance(reply.p_common)]);
   if (overall?.polarity != null) facts.push(["Polarity", signed(overall.polarity)]);
   return [
     h("h1", { dir: "auto" }, reply.word),
@@ -64,6 +64,7 @@ function report(catalog, reply, query) {
         downloadButton("connote-word", ["model", "word", "domain", "count", "p_common", "polarity", "neighbors"], rows),
       ),
       table("The word in each domain", columns(shown, overall, order === "tree"), shown, 50),
+      reply.p_common != null && h("p.hint", null, "A domain splits where p(common) is under 0.5: the word is used there unlike in the rest of its parent."),
       overall?.polarity != null && h("p.hint", null, "Polarity runs from blame on the left to praise on the right. The dashed line is the word’s polarity in all reviews."),
       rare > 0 &&
         h(
@@ -76,6 +77,7 @@ function report(catalog, reply, query) {
   ];
 }
 
+const within = ({ parent }) => parent?.parent && h("span.hint", null, " (", h("bdi", null, parent.name), ")");
 const splits = (use) => use.node.parent && use.p_common != null && use.p_common < 0.5;
 
 function verdict(catalog, uses) {
@@ -85,18 +87,18 @@ function verdict(catalog, uses) {
   if (catalog.version?.method === "dse") return "The dse method gives a word one p(common) for all domains. Compare its nearest words to see where it differs.";
   const own = uses.filter(splits).toSorted((a, b) => a.p_common - b.p_common || b.count - a.count);
   if (!own.length) return "It keeps its common meaning: no domain uses it in a clearly different way.";
-  const names = own.slice(0, NAMED).map(({ node }, place) => [place ? ", " : "", domainLink(node, node.name, "meaning")]);
+  const names = own.slice(0, NAMED).map(({ node }, place) => [place ? ", " : "", domainLink(node, node.name, "meaning"), within(node)]);
   return ["It has a use of its own in ", names, own.length > NAMED && ` and ${whole(own.length - NAMED)} more`, "."];
 }
 
 function columns(uses, overall, indented) {
   const strongest = Math.max(1, ...uses.map((use) => Math.abs(use.polarity)));
   const name = (use) =>
-    h("span.indented", { "--depth": indented ? use.node.ancestors.length : 0 }, domainLink(use.node), splits(use) && [" ", h("span.badge", null, "splits")]);
+    h("span.indented", { "--depth": indented ? use.node.ancestors.length : 0 }, domainLink(use.node, use.node.name), !indented && within(use.node), splits(use) && [" ", h("span.badge", null, "splits")]);
   return [
     { name: "lead.domain", title: "Domain", cell: name },
     { name: "number", title: "Uses", cell: (use) => whole(use.count) },
-    { name: "chart", title: "p(common)", help: COMMON_HELP, cell: (use) => (use.p_common == null ? null : bar(use.p_common, 1)) },
+    { name: "chart", title: "p(common)", help: COMMON_HELP, cell: (use) => (use.p_common == null ? null : bar(use.p_common, 1, chance(use.p_common))) },
     { name: "wide", title: "Polarity", cell: (use) => (use.polarity == null ? null : divergingBar(use.polarity, strongest, overall?.polarity)) },
     { name: "evidence", title: "Nearest words", cell: (use) => wordList(use.neighbors.map(({ word }) => word)) },
   ];
