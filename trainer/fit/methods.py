@@ -57,7 +57,18 @@ _JOINT = Method(
 
 METHODS = {
     "joint": _JOINT,
-    "hierarchical": replace(_JOINT, name="hierarchical", window=4, sentiment_weight=0.0),
+    "hierarchical": replace(
+        _JOINT,
+        name="hierarchical",
+        dim=100,
+        window=4,
+        negatives=10,
+        subsample=1e-4,
+        learning_rate=0.025,
+        sigma=0.2,
+        sentiment_weight=0.0,
+        offset_pace=0.3,
+    ),
     "dse": Method(
         name="dse",
         step="dse",
