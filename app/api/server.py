@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import uvicorn
 
 from app.api.logs import configure_logs, log
+from app.api.protocol import JoiningProtocol
 from app.api.settings import Settings
 from connote.errors import InputError
 
@@ -43,6 +44,7 @@ def run(settings: Settings) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
+            http=JoiningProtocol,
             ws="none",
             log_config=None,
             access_log=False,
