@@ -23,8 +23,7 @@ def explanations(
     lexicon: Lexicon,
 ) -> list[list[dict[str, Any]]]:
     """For each text, its heaviest spans, heaviest first. A span is a word, or a negator with its scope."""
-    gains = np.repeat(features.evidence_scale * model.gain[nodes], np.diff(units.starts))
-    moved = _unit_weights(features, model, units.flags & WORD) * gains
+    moved = _unit_weights(model.contributions(features, nodes), units.flags & WORD)
     opens = ~features.negated & (lexicon.words_of(units) != CONTINUED)
     firsts = np.flatnonzero(opens)
     lasts = np.append(firsts[1:], len(opens))[: len(firsts)] - 1
@@ -47,9 +46,8 @@ def explanations(
     return explained
 
 
-def _unit_weights(features: Features, model: Linear, is_word: Array) -> Array:
+def _unit_weights(weights: Array, is_word: Array) -> Array:
     """Share each n-gram's weight among the words in it. None reaches back past the start of its review."""
-    weights = model.weights[features.slots].astype(np.float64)
     moved = weights.sum(axis=1) - weights[:, BIGRAM] - weights[:, TRIGRAM]
     for order, column in ((2, BIGRAM), (3, TRIGRAM)):
         share = weights[:, column] / np.maximum(sum(np.roll(is_word, back) for back in range(order)), 1)

@@ -66,9 +66,14 @@ class Features:
         return ((self.lengths + 1) / 100) ** -0.6
 
     @property
-    def base_rate_share(self) -> Array:
-        """A few words must decide alone: "terrible" is negative however kind its domain is."""
+    def fullness(self) -> Array:
+        """Near 0 for a word, which decides alone however kind its domain is, and near 1 for a review."""
         return self.lengths / (self.lengths + 8)
+
+    @property
+    def brevity(self) -> Array:
+        """How far each word counts for what it says alone."""
+        return (1 - self.fullness) ** 2
 
 
 def lineage_table(taxonomy: Taxonomy) -> Array:

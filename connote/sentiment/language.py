@@ -37,9 +37,9 @@ class Language(Lexicon):
         keys, kinds = units.keys.copy(), np.zeros((len(units.starts) - 1, len(self.evidence)), np.int64)
         _read(self.keys, self.words, self.meant, keys, units.flags, units.starts, kinds)
         words, native = kinds.sum(axis=1), kinds[:, NATIVE:UNKNOWN].sum(axis=1)
-        # "ok" gets the benefit of the doubt. "No funciona", with only a very short word to go by, does not.
-        trusted = (native > kinds[:, NATIVE:MISSPELT:3].sum(axis=1)) | (native + kinds[:, NUMBER] == words)
-        readable = (native > 0) & ((kinds * self.evidence).sum(axis=1) + _BENEFIT_OF_DOUBT * trusted > 0)
+        # Very short words carry a text only where no word is strange: "ok", but not "no funciona".
+        anchored = (native > kinds[:, NATIVE:MISSPELT:3].sum(axis=1)) | (native + kinds[:, NUMBER] == words)
+        readable = anchored & (native > 0) & ((kinds * self.evidence).sum(axis=1) + _BENEFIT_OF_DOUBT > 0)
         coverage = (words - kinds[:, UNKNOWN]) / np.maximum(words, 1)
         return Reading(Units(units.starts, keys, units.flags), readable, coverage)
 

@@ -6,20 +6,34 @@ import numpy as np
 
 from connote.arrays import Array, ArrayGroup
 from connote.jit import kernel
-from connote.sentiment.features import Features
+from connote.sentiment.features import BIGRAM, DOMAINS, TRIGRAM, UNIGRAM, Features
+
+POLARITY_SHIFT = 2
+"""Words are few beside n-grams, so their polarities need only a quarter of the slots."""
 
 
 @dataclass(frozen=True)
 class Linear(ArrayGroup):
     weights: Array
     """One byte a slot, so that the table stays in the processor's cache."""
+    polarities: Array
+    """What each word says alone. Weights are fitted to whole reviews, so a few of them say little."""
     gain: Array
     """For each node, the log-odds that one step of a weight is worth."""
     bias: Array
 
     def log_odds(self, features: Features, nodes: Array) -> Array:
-        evidence = _sums(self.weights, *features.flat) * features.evidence_scale
-        return evidence * self.gain[nodes] + features.base_rate_share * self.bias[nodes]
+        weights, polarities = _sums(self.weights, self.polarities, features.slots, features.starts)
+        evidence = (weights + features.brevity * polarities) * features.evidence_scale
+        return evidence * self.gain[nodes] + features.fullness * self.bias[nodes]
+
+    def contributions(self, features: Features, nodes: Array) -> Array:
+        """What each of `features.slots` adds to the log-odds."""
+        sizes = np.diff(features.starts)
+        polarities = self.polarities[features.slots >> POLARITY_SHIFT]
+        polarities[:, [BIGRAM, TRIGRAM]] = 0
+        evidence = self.weights[features.slots] + np.repeat(features.brevity, sizes)[:, None] * polarities
+        return evidence * np.repeat(features.evidence_scale * self.gain[nodes], sizes)[:, None]
 
 
 @dataclass(frozen=True)
@@ -43,11 +57,16 @@ def sigmoid(log_odds: Array) -> Array:
 
 
 @kernel
-def _sums(weights: Array, slots: Array, starts: Array) -> Array:
-    sums = np.empty(len(starts) - 1, np.int64)
-    for review in range(len(sums)):
-        total = 0
+def _sums(weights: Array, polarities: Array, slots: Array, starts: Array) -> tuple[Array, Array]:
+    """Each review's total of weights, and of its words' polarities."""
+    weight_sums, polarity_sums = np.empty(len(starts) - 1, np.int64), np.empty(len(starts) - 1, np.int64)
+    for review in range(len(starts) - 1):
+        weight = polarity = 0
         for at in range(np.uint64(starts[review]), np.uint64(starts[review + 1])):
-            total += weights[slots[at]]
-        sums[review] = total
-    return sums
+            weight += weights[slots[at, UNIGRAM]] + weights[slots[at, BIGRAM]] + weights[slots[at, TRIGRAM]]
+            polarity += polarities[np.uint32(slots[at, UNIGRAM] >> POLARITY_SHIFT)]
+            for column in range(DOMAINS, slots.shape[1]):
+                weight += weights[slots[at, column]]
+                polarity += polarities[np.uint32(slots[at, column] >> POLARITY_SHIFT)]
+        weight_sums[review], polarity_sums[review] = weight, polarity
+    return weight_sums, polarity_sums

@@ -12,7 +12,7 @@ _FOLDS = 5
 
 
 def calibrate(inputs: Array, targets: Array) -> Array:
-    """Return the slope and shift. A row of `inputs` is a review's log-odds and its base rate share."""
+    """Return the slope and shift. A row of `inputs` is a review's log-odds and its fullness."""
     inputs, targets = inputs[~np.isnan(targets)], targets[~np.isnan(targets)]
     fitted = np.zeros(2)
     for _ in range(25):  # Newton's method, which cannot overshoot far from zero.

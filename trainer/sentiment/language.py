@@ -18,10 +18,10 @@ _SHARES_ABROAD = [
     *(0.06, 0.015, 0.005),  # The commonest words, from short to long.
     *(0.04, 0.04, 0.03),
     *(0.12, 0.09, 0.05),  # Rare words.
-    *(0.02, 0.7),  # Typos, and unknown words.
+    *(0.02, 0.8),  # Typos, and unknown words.
 ]
 """Roughly how much of a text in a related language is of each kind: short words belong to many."""
-_LEAST_SHARE, _FOREIGN_SHARE, _TYPO_SHARE, _UNKNOWN_SHARES = 0.025, 0.002, 0.05, (0.1, 0.55)
+_LEAST_SHARE, _FOREIGN_SHARE, _TYPO_SHARE, _UNKNOWN_SHARES = 0.025, 0.002, 0.05, (0.12, 0.4)
 _MISSPELT_WORDS, _MISSPELT_LETTERS = 4_000, range(5, 20)
 
 

@@ -1,7 +1,6 @@
-"""What is expected of a weight before it is fitted: from counts, and from the embeddings."""
+"""What each word says when taken alone, in each domain: from its counts, and from the embeddings."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
@@ -13,9 +12,18 @@ from connote.taxonomy import ROOT
 from connote.text import Lexicon
 from connote.vectors import Vectors
 
-_TRUST, _NEGATED_TRUST = 0.07, -0.12
 _HALF_CERTAIN_COUNT = 20
 _LEAST_USES = 10
+
+
+class WordPrior(NamedTuple):
+    """Log-ratios of words at the root, or their changes from a domain's parent to the domain."""
+
+    slots: Array
+    predicted: Array
+    """From the words' vectors, by ridge regression."""
+    polarity: Array
+    """The prediction where few labelled reviews use the word, and what was counted where many do."""
 
 
 @register_jitable
@@ -25,47 +33,47 @@ def log_ratio(negative: Any, positive: Any, balance: Array) -> Any:
     return np.log((positive * balance[1] + smoothing) / (negative * balance[0] + smoothing))
 
 
-def embedding_prior(tables: Tables, counts: Array, balance: Array) -> Iterator[tuple[Array, Array]]:
-    """Give slots and weights: each word's polarity, and its change from each domain's parent to the domain.
-
-    Polarity is a ridge regression from a word's vector to its log-ratio, so a word that few labelled reviews
-    use borrows from the words near it. `counts` is read at once, and may then be overwritten.
-    """
-    lexicon = Lexicon.read(tables.arrays)
+def word_priors(tables: Tables, counts: Array, balance: Array, use_vectors: bool) -> list[WordPrior]:
+    """`counts` has the negative and the positive reviews of each slot."""
+    lexicon, vectors, usage = Lexicon.read(tables.arrays), Vectors(tables), Usage.read(tables.arrays)
     # A word of several units has the key of their n-gram.
     keys, words = lexicon.keys[lexicon.words >= 0], lexicon.words[lexicon.words >= 0]
-    vectors, usage, size, dim = (
-        Vectors(tables),
-        Usage.read(tables.arrays),
-        len(counts),
-        tables.settings["dim"],
-    )
-    negative, positive = counts[word_slots(keys, ROOT, False, size)].T
-    ratios = log_ratio(negative, positive, balance)
-    certainty = ((negative + positive) / (negative + positive + _HALF_CERTAIN_COUNT)).astype(np.float32)
+    size, dim = len(counts), tables.settings["dim"]
 
     def at(node: int, words: Array) -> Array:
         # The common and the specific half of a dse vector lie in one space.
-        halves = vectors.at(node, words)
-        return unit_length(halves.reshape(len(words), -1, dim).sum(axis=1))
+        return unit_length(vectors.at(node, words).reshape(len(words), -1, dim).sum(axis=1))
 
-    root = at(ROOT, words)
+    def observed(slots: Array) -> tuple[Array, Array]:
+        negative, positive = counts[slots].T
+        certainty = (negative + positive) / (negative + positive + _HALF_CERTAIN_COUNT)
+        return log_ratio(negative, positive, balance), certainty.astype(np.float32)
+
+    slots, root = word_slots(keys, ROOT, False, size), at(ROOT, words)
+    ratios, certainty = observed(slots)
     root -= root.mean(axis=0)
     weighted = root.T * certainty
     direction = np.linalg.solve(weighted @ root + np.eye(dim), weighted @ ratios).astype(np.float32)
-    polarity = root @ direction
+    direction *= use_vectors
+    predicted = root @ direction
+    polarity = certainty * ratios + (1 - certainty) * predicted
+    priors = [WordPrior(slots, predicted, polarity)]
 
-    def weights() -> Iterator[tuple[Array, Array]]:
-        yield word_slots(keys, ROOT, False, size), _TRUST * polarity
-        # A vector mixes a word's negated uses with its plain ones, so only a rare word's is turned around.
-        plain = certainty * ratios + (1 - certainty) * polarity
-        yield word_slots(keys, ROOT, True, size), _NEGATED_TRUST * plain
-        for node, domain in enumerate(tables.taxonomy.domains):
-            span = usage.span(node)
-            used = np.isin(words, usage.word[span][usage.count[span] >= _LEAST_USES], kind="table")
-            if domain.parent is not None and used.any():
-                change = (at(node, words[used]) - at(domain.parent, words[used])) @ direction
-                # A domain that is simply kinder moves all of its words. That is for its bias to learn.
-                yield word_slots(keys[used], node, False, size), _TRUST * (change - change.mean())
+    # A vector mixes a word's negated uses with its plain ones, so it is the polarity that is turned around.
+    priors.append(WordPrior(word_slots(keys, ROOT, True, size), -polarity, -polarity))
 
-    return weights()
+    above = [polarity]  # The polarities from the root down to the node before this one.
+    for node, lineage in enumerate(tables.taxonomy.lineages[1:], 1):
+        span, parent = usage.span(node), [ROOT, *lineage][-2]
+        used = np.isin(words, usage.word[span][usage.count[span] >= _LEAST_USES], kind="table")
+        polarity = above[len(lineage) - 1].copy()
+        above[len(lineage) :] = [polarity]
+        if used.any():
+            slots = word_slots(keys[used], node, False, size)
+            ratios, certainty = observed(slots)
+            moved = (at(node, words[used]) - at(parent, words[used])) @ direction
+            change = certainty * (ratios - polarity[used]) + (1 - certainty) * moved
+            polarity[used] += change
+            # A domain that is simply kinder moves all of its words. That is for its bias to learn.
+            priors.append(WordPrior(slots, moved - moved.mean(), change - np.median(change)))
+    return priors

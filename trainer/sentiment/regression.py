@@ -10,13 +10,13 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
-from connote.sentiment.features import ABSENT, Features, Negation, features_of, lineage_table
-from connote.sentiment.linear import Linear
+from connote.sentiment.features import ABSENT, Features, Negation, features_of, lineage_table, word_slots
+from connote.sentiment.linear import POLARITY_SHIFT, Linear
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from trainer.corpus.arrays import Corpus, ranges
 from trainer.corpus.units import units_of
-from trainer.sentiment.prior import embedding_prior, log_ratio
+from trainer.sentiment.prior import log_ratio, word_priors
 
 _WEIGHT, _RATE = range(2)
 """The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
@@ -25,6 +25,8 @@ _UNITS_AT_ONCE, _PIECES_A_THREAD = 1 << 16, 32
 _LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.04, 0.01, 0.3, 50.0
 _WITHOUT_DOMAIN = 0.25
 """This share of the reviews is fitted at the root, which answers alone when a query names no domain."""
+_PREDICTED_SHARE, _POLARITY_SHARE = 0.08, 0.15
+"""Weights for each unit of log-ratio."""
 _LEAST_ERROR = 0.003
 
 
@@ -44,6 +46,7 @@ class Task:
 @dataclass(frozen=True)
 class Regression:
     corpus: Corpus
+    tables: Tables
     size: int
     """The number of slots."""
     negation: Negation
@@ -53,11 +56,11 @@ class Regression:
     def features(self, span: slice, lineages: Array) -> Features:
         return features_of(units_of(self.corpus, span.start, span.stop), lineages, self.negation, self.size)
 
-    def fit(self, task: Task, first: int, embeddings: Tables | None) -> Linear:
+    def fit(self, task: Task, first: int, *, use_vectors: bool) -> Linear:
         """Learn from the reviews from `first` on. The result is not calibrated."""
         lineages = lineage_table(self.corpus.taxonomy)
-        table, biases = self._start(task, first, lineages, embeddings), np.zeros(len(lineages))
-        epochs = self._epochs(task)
+        table, polarities = self._start(task, first, lineages, use_vectors)
+        biases, epochs = np.zeros(len(lineages)), self._epochs(task)
 
         def descend(epoch: int, span: slice) -> None:
             random = np.random.default_rng([self.seed, epoch, span.start])
@@ -66,24 +69,21 @@ class Regression:
             features = self.features(span, paths)
             slots, starts = features.flat
             done = (epoch + (span.start - first) / (len(self.corpus) - first)) / epochs
-            reviews = task.targets(span), features.evidence_scale, features.base_rate_share, paths
+            reviews = task.targets(span), features.evidence_scale, features.fullness, paths
             coins = random.bit_generator.random_raw(len(slots) // 64 + 1)
             _descend(table, biases, slots, starts, *reviews, coins, 1 - (1 - _LAST_PACE) * done)
 
         for epoch in range(epochs):
             self._each_piece(first, partial(descend, epoch))
-        weights = table[:, _WEIGHT]
-        step = max(float(weights.max()), -float(weights.min()), 1e-6) / 127
-        weights /= step
         bias = biases[ROOT] + np.where(lineages >= 0, biases[lineages], 0).sum(axis=1)
-        return Linear(np.rint(weights, out=weights).astype(np.int8), np.full(len(bias), step), bias)
+        return _in_bytes(table[:, _WEIGHT], polarities, bias)
 
     def _epochs(self, task: Task) -> int:
         units = len(self.corpus.units) * task.count / len(self.corpus)
         return min(8, max(2, round(6 * (1.3e7 / max(units, 1)) ** 0.35)))
 
-    def _start(self, task: Task, first: int, lineages: Array, embeddings: Tables | None) -> Array:
-        """Give each slot its first weight, and a learning rate that grows with how one-sided it is."""
+    def _start(self, task: Task, first: int, lineages: Array, use_vectors: bool) -> tuple[Array, Array]:
+        """Return the table and the polarities. A slot learns the faster, the more one-sided it is."""
         counts, totals = np.zeros((self.size, 2), np.uint32), np.ones(2)
 
         def count(span: slice) -> None:
@@ -93,12 +93,17 @@ class Regression:
         self._each_piece(first, count)
         counts[ABSENT] = 0
         table, balance = counts.view(np.float32), totals.sum() / totals
-        prior = embedding_prior(embeddings, counts, balance) if embeddings else ()
+        priors = word_priors(self.tables, counts, balance, use_vectors)
         _begin(counts, table, balance, task.bayes_share)
-        for slots, weights in prior:
-            table[slots, _WEIGHT] += weights
-        table[ABSENT] = 0
-        return table
+        polarities = np.zeros(self.size >> POLARITY_SHIFT, np.float32)
+        for prior in priors:
+            table[prior.slots, _WEIGHT] += _PREDICTED_SHARE * prior.predicted
+            polarities[prior.slots >> POLARITY_SHIFT] += _POLARITY_SHARE * prior.polarity
+        # What a negator says is in the words that it turns around.
+        negators = self.negation.keys[self.negation.scopes > 0]
+        polarities[word_slots(negators, ROOT, False, self.size) >> POLARITY_SHIFT] = 0
+        table[ABSENT] = polarities[ABSENT] = 0
+        return table, polarities
 
     def _each_piece(self, first: int, work: Callable[[slice], None]) -> None:
         """Threads share the table without locks. Few pieces wait at once, so Ctrl-C is quick."""
@@ -106,6 +111,15 @@ class Regression:
         with ThreadPoolExecutor(self.threads) as pool:
             while spans := [slice(*piece) for piece in islice(pieces, _PIECES_A_THREAD * self.threads)]:
                 list(pool.map(work, spans))
+
+
+def _in_bytes(weights: Array, polarities: Array, bias: Array) -> Linear:
+    """Round in place, since the table is large."""
+    step = max(1e-6, *(max(float(part.max()), -float(part.min())) for part in (weights, polarities))) / 127
+    for part in (weights, polarities):
+        part /= step
+        np.rint(part, out=part)
+    return Linear(weights.astype(np.int8), polarities.astype(np.int8), np.full(len(bias), step), bias)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Fits the label and rating models, then calibrates and measures them on reviews that they have not seen."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,12 +39,12 @@ def train_sentiment(
         return {}, {}
     bits = int(4 * len(corpus.units) * labels.count / len(corpus)).bit_length()
     size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
-    regression = Regression(corpus, size, Negation.english(), threads, seed)
+    regression = Regression(corpus, tables, size, Negation.english(), threads, seed)
     # Few labels need a larger trial than the held-out reviews.
     share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
     trial = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
 
-    model, log_odds = _learn(regression, labels, trial, tables)
+    model, log_odds = _learn(regression, labels, trial)
     arrays = {
         **LabelModel(**vars(model)).named(),
         **learn_language(corpus, 0).named(),
@@ -53,7 +54,7 @@ def train_sentiment(
     low, high = corpus.scale or (0, 1)
     stars = _task(corpus, lambda span: (corpus.ratings[span] - low) / (high - low), _RATING_BAYES_SHARE)
     if corpus.scale and stars:
-        model, rating_log_odds = _learn(regression, stars, trial, tables)
+        model, rating_log_odds = _learn(regression, stars, trial)
         rating_model = RatingModel(**vars(model), scale=np.array([low, high], np.float64))
         arrays |= rating_model.named()
         ratings = rating_model.ratings(rating_log_odds)
@@ -85,7 +86,7 @@ def _pieces(corpus: Corpus, stop: int) -> Iterator[slice]:
     return (slice(*piece) for piece in ranges(corpus.unit_starts, _AT_ONCE, 0, stop))
 
 
-def _learn(regression: Regression, task: Task, trial: int, tables: Tables) -> tuple[Linear, Array]:
+def _learn(regression: Regression, task: Task, trial: int) -> tuple[Linear, Array]:
     """Return a calibrated model, and honest log-odds for the first `trial` reviews.
 
     The embeddings have seen the labels of all but the held-out reviews. So a larger trial runs without
@@ -93,16 +94,16 @@ def _learn(regression: Regression, task: Task, trial: int, tables: Tables) -> tu
     """
     corpus = regression.corpus
     is_held_out = trial == corpus.held_out
-    model = regression.fit(task, trial, tables if is_held_out else None)
+    model = regression.fit(task, trial, use_vectors=is_held_out)
     targets, nodes = task.targets(slice(0, trial)), corpus.nodes[:trial]
     in_domain = _inputs(regression, model, nodes)
     calibrations = np.tile(calibrate(in_domain, targets), (len(model.gain), 1))
     # Without a domain there is less evidence, and each piece of it counts for more.
     calibrations[ROOT] = calibrate(_inputs(regression, model, np.full(trial, ROOT)), targets)
     if not is_held_out:
-        model = regression.fit(task, 0, tables)
+        model = regression.fit(task, 0, use_vectors=True)
     slope, shift = calibrations.T
-    calibrated = Linear(model.weights, slope * model.gain, slope * model.bias + shift)
+    calibrated = replace(model, gain=slope * model.gain, bias=slope * model.bias + shift)
     return calibrated, cross_calibrated(in_domain, targets)
 
 
@@ -111,5 +112,5 @@ def _inputs(regression: Regression, model: Linear, nodes: Array) -> Array:
     lineages, inputs = lineage_table(regression.corpus.taxonomy), np.empty((len(nodes), 2))
     for span in _pieces(regression.corpus, len(nodes)):
         features = regression.features(span, lineages[nodes[span]])
-        inputs[span, 0], inputs[span, 1] = model.log_odds(features, nodes[span]), features.base_rate_share
+        inputs[span, 0], inputs[span, 1] = model.log_odds(features, nodes[span]), features.fullness
     return inputs

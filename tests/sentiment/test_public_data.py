@@ -1,0 +1,29 @@
+from tests.sentiment.helpers import ask, labels, trained
+from trainer.reading import ReadOptions
+
+
+def test_english_reviews(shared, tmp_path):
+    tables = trained(shared / "data/blitzer/corpus.parquet", tmp_path, epochs=2)
+    assert tables.metrics["accuracy"] > 0.88
+    assert tables.metrics["calibration_error"] < 0.03
+    expected = {
+        "no complaints": "positive",
+        "not bad": "positive",
+        "doesn’t work": "negative",
+        "doesnt work": "negative",
+        "ths prodct is terible": "negative",
+        "Ce produit est vraiment nul, je ne le recommande pas.": "unknown",
+        "Die Qualität war schlecht, also nie wieder": "unknown",
+        "Es un desastre, no lo recomiendo a nadie": "unknown",
+    }
+    assert dict(zip(expected, labels(tables, list(expected)), strict=True)) == expected
+
+
+def test_chinese_reviews(shared, tmp_path):
+    tables = trained(shared / "data/chinese.csv.gz", tmp_path, reading=ReadOptions(domain=("cat",)))
+    assert tables.metrics["accuracy"] > 0.9
+    good, bad, english = ask(
+        tables, ["质量很好，非常满意", "太差了", "The room was dirty and the staff were rude."], explain=True
+    )
+    assert [result["label"] for result in (good, bad, english)] == ["positive", "negative", "unknown"]
+    assert "满意" in [span["text"] for span in good["explanation"]]
