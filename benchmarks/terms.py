@@ -2,7 +2,7 @@
 
     python -m benchmarks.terms [PART...] [--seed N] [--repeats N]
 
-Every figure is the mean over Home & Kitchen, Electronics and Movies & TV, each against the rest of its parent.
+Figures are means over Home & Kitchen, Electronics and Movies & TV, each against the rest of its parent.
 A planted word that a ranking does not list counts as missed.
 """
 
@@ -18,7 +18,7 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
 
-from benchmarks.common import AMAZON_TRAIN, print_table, timed
+from benchmarks.common import AMAZON_TRAIN, SHARED, print_table, timed
 from benchmarks.terms_corpora import shuffled_domains, subset, swapped
 from connote.arrays import Array
 from connote.limits import MAX_TERMS
@@ -128,7 +128,7 @@ class Trials:
         yield from self._plant(self.corpus, self.real, share=1, left_out=100)
 
     def _plant(self, corpus: Corpus, before: Tables, share: float, left_out: int) -> Iterator[Row]:
-        """Swap 20 pairs of equally frequent words. Each method's top `left_out` before the swap do not count."""
+        """Swap 20 pairs of equally frequent words. A method's top `left_out` before that do not count."""
         parents = {node: corpus.taxonomy[node].parent or 0 for node in self.nodes}
 
         @cache
@@ -179,30 +179,36 @@ class Trials:
         return ((name, float(np.mean(values))) for name, values in figures.items())
 
     def polarity(self) -> Iterator[Row]:
-        """Swap ten of the corpus's 50 most positive words with ten of its 50 most negative.
+        """Swap ten of the 30 words that are most positive in the corpus with ten of the 30 most negative.
 
         This ranking reads no vector, so the corpus is analysed again but not fitted again.
         """
-        precisions: dict[str, list[float]] = {"all words": [], "without the top 100 before the swap": []}
-        for _ in range(self.repeats):
-            pairs = {}
-            for node in self.nodes:
-                words = in_reviews(self.real, node, 30, 300)
-                words = words[~np.isin(words, listed(self.real, node, "polarity", 100))]
-                words = words[np.argsort(np.asarray(Terms(self.real).polarity(0, words)))]
-                pairs[node] = np.array(
-                    [self.random.permutation(end)[:10] for end in (words[:50], words[-50:])]
-                ).T
-            source = swapped(self.corpus, pairs, 1, self.random)
-            tables = analyse_terms(
-                source, replace(self.real, arrays={**self.real.arrays, **source.arrays}), THREADS
-            )
-            for node in self.nodes:
-                ranked = listed(tables, node, "polarity")
-                fresh = ranked[~np.isin(ranked, listed(self.real, node, "polarity", 100))]
-                for values, words in zip(precisions.values(), (ranked, fresh), strict=True):
-                    values.append(average_precision(words, pairs[node]))
-        return ((f"average precision, {name}", float(np.mean(values))) for name, values in precisions.items())
+        real, before = self.real, {node: listed(self.real, node, "polarity", 100) for node in self.nodes}
+        lexicon = " ".join(
+            path.read_text("latin-1") for path in (SHARED / "data/lexicons").glob("*-words.txt")
+        )
+        opinions = np.isin(real.words, lexicon.split())
+
+        def choose(node: int, allowed: Array) -> Array:
+            words = in_reviews(real, node, 30, 300)
+            words = words[allowed[words] & ~np.isin(words, before[node])]
+            words = words[np.argsort(np.asarray(Terms(real).polarity(0, words)))]
+            return np.array([self.random.permutation(end)[:10] for end in (words[:30], words[-30:])]).T
+
+        for name, allowed in (("opinion words", opinions), ("any words", np.ones_like(opinions))):
+            fresh, everything = [], []
+            for _ in range(self.repeats):
+                pairs = {node: choose(node, allowed) for node in self.nodes}
+                source = swapped(self.corpus, pairs, 1, self.random)
+                tables = analyse_terms(
+                    source, replace(real, arrays={**real.arrays, **source.arrays}), THREADS
+                )
+                for node in self.nodes:
+                    ranked = listed(tables, node, "polarity")
+                    fresh.append(average_precision(ranked[~np.isin(ranked, before[node])], pairs[node]))
+                    everything.append(average_precision(ranked, pairs[node]))
+            yield f"average precision, {name}", float(np.mean(fresh))
+            yield "the same, counting the top 100 before the swap as false", float(np.mean(everything))
 
     def stability(self) -> Iterator[Row]:
         real, first_half = self.real, self.random.random(len(self.corpus)) < 0.5

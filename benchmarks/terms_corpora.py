@@ -28,7 +28,7 @@ def swapped(corpus: Corpus, pairs: Mapping[int, Array], share: float, random: np
 
 
 def subset(corpus: Corpus, kept: Array) -> Corpus:
-    """The reviews of a mask, with the same vocabulary and tree. Only what the fit and the terms read is cut."""
+    """The reviews of a mask, in the arrays that the fit and the terms read. The vocabulary stays."""
     lengths, nodes = np.diff(corpus.starts), corpus.nodes[kept]
     sizes = _subtree_sums(corpus, np.bincount(nodes, minlength=len(corpus.taxonomy)))
     domains = [

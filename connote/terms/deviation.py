@@ -25,7 +25,8 @@ def own_vocabulary(here: Side, there: Side, distances: Array) -> Shifts:
         for mentions, expected in ((here.mentions, share), (there.mentions, 1 - share))
     )
     by_chance = upper_tail(np.sign(ratio) * np.sqrt(np.maximum(deviance, 0)))
-    return Shifts(score, discoveries(2 * by_chance, _FALSE_SHARE) & (score > 0))
+    # These words were picked for being frequent here, so the whole vocabulary counts as tested.
+    return Shifts(score, discoveries(by_chance, _FALSE_SHARE, len(here.tables.words)) & (score > 0))
 
 
 def p_exclusive(here: Side, there: Side) -> Array:

@@ -15,7 +15,7 @@ _LEAST_SHARE = 1 / 500
 """A smaller remainder of a parent's reviews is lost in the rounding of half-precision means."""
 _LEAST_WORDS = 10
 _LISTED_REVIEWS = 10
-_FALSE_SHARE = 0.2
+_FALSE_SHARE = 0.3
 _TAIL = 20
 """The degrees of freedom of the Student's t that the scores of unshifted words follow."""
 
@@ -62,9 +62,13 @@ class Meaning:
         """The score is in standard deviations above noise plus twice the median word's drift."""
         distance, noise, deviation = self._distance, self._noise, np.sqrt(self._log_variance)
         score = np.log(distance / (noise + max(2 * self._drift, _LEAST_DRIFT))) / deviation
-        tested = self._reviews[0] >= _LISTED_REVIEWS
+        n, m = self._reviews
+        tested = n >= _LISTED_REVIEWS
         by_chance = upper_tail(np.log(distance / noise) / deviation + deviation / 2, _TAIL)
-        listed = spread(discoveries(by_chance[tested], _FALSE_SHARE), tested, False) & (score > 0)
+        # A word with few reviews can show little, so it gets less of the allowance for false finds.
+        allowance = np.minimum(n * m / (n + m), 30)[tested] ** 2
+        weighted = by_chance[tested] * allowance.sum() / (len(allowance) * allowance)
+        listed = spread(discoveries(weighted, _FALSE_SHARE), tested, False) & (score > 0)
         return Shifts(
             spread(np.where(tested, score, np.nan), self._chosen, np.nan), spread(listed, self._chosen, False)
         )

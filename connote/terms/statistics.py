@@ -38,10 +38,10 @@ def upper_tail(z: Array, freedom: int | None = None) -> Array:
     return np.exp(np.interp(z, _Z, _LOG_TAIL))
 
 
-def discoveries(p_values: Array, false_share: float) -> Array:
+def discoveries(p_values: Array, false_share: float, tests: int = 0) -> Array:
     """Benjamini and Hochberg's choice: the most words of which at most this share is expected by chance."""
     ordered = np.sort(p_values)
-    passed = ordered[ordered * len(ordered) <= false_share * np.arange(1, len(ordered) + 1)]
+    passed = ordered[ordered * max(tests, len(ordered)) <= false_share * np.arange(1, len(ordered) + 1)]
     return p_values <= passed.max(initial=-1)
 
 

@@ -20,7 +20,7 @@ class Evidence(WordsByNode):
     prefix = "evidence"
     reviews: Array
     rated: Array
-    """Those that are positive or negative."""
+    """Those that are positive or negative, in domains that have both."""
     positive: Array
     expected: Array
     """How many would be positive if only a review's domain and length mattered."""

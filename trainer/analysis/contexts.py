@@ -33,7 +33,7 @@ def context_tables(corpus: Corpus, vectors: Array) -> Array:
 def _whitening(covariance: Array) -> Array:
     """Columns that give variance 1, the widest axis first. The ridge keeps an empty axis finite."""
     variances, axes = np.linalg.eigh(covariance.astype(np.float64))
-    return (axes / np.sqrt(variances + 1e-2 * variances.mean() + 1e-12))[:, ::-1]
+    return (axes / np.sqrt(variances + 1e-2 * variances.mean() + 1e-5))[:, ::-1]
 
 
 def _principal_axes(vectors: Array, counts: Array) -> Array:
@@ -73,8 +73,9 @@ def _discriminants(contexts: Array, uses: Array) -> Array:
     """The projection, scaled so that the occurrences of one word vary by about 1 in all."""
     contexts -= contexts.mean(axis=0)
     means = np.array([part.mean(axis=0) for part in np.split(contexts, uses.cumsum()[:-1])])
+    within = contexts - np.repeat(means, uses, axis=0)
     between = means.T @ (uses[:, None] * means)
-    whitening = _whitening((contexts.T @ contexts - between) / max(len(contexts) - len(uses), 1))
+    whitening = _whitening(within.T @ within / max(len(contexts) - len(uses), 1))
     spread, axes = np.linalg.eigh(whitening.T @ between @ whitening / len(contexts))
     # Chance alone sets the means of so few occurrences apart by this much.
     weights = np.sqrt(np.maximum(spread[::-1][:WIDTH] - len(uses) / len(contexts), 1e-6))

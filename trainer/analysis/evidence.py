@@ -16,7 +16,7 @@ from trainer.fit.state import aligned_rows
 _REVIEWS, _RATED, _POSITIVE, _EXPECTED, _SQUARE = range(5)
 _OFFSETS = tuple(offset for band in BANDS for offset in band)
 _BAND_OF = tuple(number for number, band in enumerate(BANDS) for _ in band)
-_CHUNK_TOKENS = 1 << 22
+_CHUNK_TOKENS, _ROWS_AT_ONCE = 1 << 22, 1 << 12
 _MOST_THREADS = 8
 """Each thread reads every token, so more would gain little."""
 _LENGTHS = 12
@@ -51,7 +51,6 @@ def gather_evidence(corpus: Corpus, contexts: Array, threads: int) -> Evidence:
         _, above = pairs.find(corpus.taxonomy[node].parent or 0, pairs.word[span])
         tallies[above] += tallies[span]
         sums[above] += sums[span]
-    sums /= np.maximum(tallies[:, _REVIEWS, None], 1).astype(np.float32)
     kept = tallies[:, _REVIEWS] >= MIN_REVIEWS
     kept[:words] = True
     pairs, columns = _keep(pairs, kept, words), tallies[kept].T
@@ -60,7 +59,7 @@ def gather_evidence(corpus: Corpus, contexts: Array, threads: int) -> Evidence:
         pairs.word,
         *np.ascontiguousarray(columns[:_EXPECTED], np.int32),
         *np.ascontiguousarray(columns[_EXPECTED:], np.float32),
-        sums.astype(np.float16)[kept],
+        _means(sums, np.flatnonzero(kept), columns[_REVIEWS]),
     )
 
 
@@ -70,6 +69,15 @@ def _keep(pairs: WordsByNode, kept: Array, words: int) -> WordsByNode:
     ends = np.concatenate([[0], kept[below].cumsum()])[pairs.start[1:] - below.start] + words
     listed = np.concatenate([np.arange(words, dtype=np.int32), pairs.word[below][kept[below]]])
     return WordsByNode(np.concatenate([[0], ends]), listed)
+
+
+def _means(sums: Array, entries: Array, reviews: Array) -> Array:
+    """A piece at a time, since a copy of the sums would double the peak of memory."""
+    means, divisors = np.empty((len(entries), WIDTH), np.float16), np.maximum(reviews, 1).astype(np.float32)
+    for first in range(0, len(entries), _ROWS_AT_ONCE):
+        piece = slice(first, first + _ROWS_AT_ONCE)
+        means[piece] = sums[entries[piece]] / divisors[piece, None]
+    return means
 
 
 def _strata(corpus: Corpus, first: int, stop: int) -> Array:
@@ -132,6 +140,8 @@ def _add_reviews(
                 distinct += uses[word] == 0
                 uses[word] += 1
 
+        # Where a domain's reviews all have one label, they say nothing of their words.
+        is_rated = labels[review] >= 0 and 0 < expected[number] < 1
         for place in range(distinct):
             word = met[place]
             entry, context = entries[word], np.float32(1 / uses[word]) * load(in_review, word)
@@ -139,7 +149,7 @@ def _add_reviews(
             store(sums, entry, load(sums, entry) + context)
             tallies[entry, _REVIEWS] += 1
             tallies[entry, _SQUARE] += dot(context, context)
-            if labels[review] >= 0:
+            if is_rated:
                 tallies[entry, _RATED] += 1
                 tallies[entry, _POSITIVE] += labels[review]
                 tallies[entry, _EXPECTED] += expected[number]
