@@ -5,15 +5,18 @@ ARG BASE=docker.io/library/python:3.11-slim-bookworm
 FROM ${BASE} AS base
 ENV PATH=/opt/connote/bin:$PATH PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1
 
+# The dependencies have layers of their own, so that a change to the code does not install them again.
+FROM base AS requirements
+COPY pyproject.toml /
+RUN python3 -c "import tomllib; \
+project = tomllib.load(open('/pyproject.toml', 'rb'))['project']; extras = project['optional-dependencies']; \
+print(*project['dependencies'], *extras['postgres'], sep='\\n', file=open('/server.txt', 'w')); \
+print(*extras['gpu'], sep='\\n', file=open('/gpu.txt', 'w'))"
+
 FROM base AS build
+COPY --from=requirements /server.txt /
+RUN python3 -m venv /opt/connote && pip install -r /server.txt
 WORKDIR /source
-# The dependencies come first, so that a change to the code does not install them again.
-COPY pyproject.toml ./
-RUN python3 -m venv /opt/connote && python3 -c "import tomllib; \
-project = tomllib.load(open('pyproject.toml', 'rb'))['project']; extras = project['optional-dependencies']; \
-print(*project['dependencies'], *extras['postgres'], sep='\\n', file=open('/opt/connote/base.txt', 'w')); \
-print(*extras['gpu'], sep='\\n', file=open('/opt/connote/gpu.txt', 'w'))" \
- && pip install -r /opt/connote/base.txt
 COPY . .
 RUN pip install --no-deps .
 
@@ -26,10 +29,11 @@ WORKDIR /data
 ENTRYPOINT ["connote"]
 
 FROM runtime AS trainer
+COPY --from=requirements /gpu.txt /
 # Triton compiles its launcher at run time. The base image has Python.h, and torch's wheels bring CUDA.
 RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev \
  && rm -rf /var/lib/apt/lists/* \
- && pip install -r /opt/connote/gpu.txt
+ && pip install -r /gpu.txt
 VOLUME /tmp
 USER 10001
 CMD ["train", "--help"]
