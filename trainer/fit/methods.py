@@ -76,13 +76,13 @@ METHODS = {
         window=3,
         negatives=5,
         subsample=1e-3,
-        learning_rate=0.025,
+        learning_rate=0.0125,
         sigma=math.inf,
         sentiment_weight=1.0,
         negative_groups=4,
         min_uses=1,
         offset_pace=1.0,
-        direction_pace=0.01,
+        direction_pace=0.005,
     ),
 }
 
