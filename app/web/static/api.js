@@ -39,7 +39,10 @@ async function request(url, body) {
     headers.authorization = `Bearer ${String.fromCharCode(...bytes)}`;
   }
   const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Problem({ message: "The server cannot be reached. Check that it is running, then try again." }, 0);
+    throw new Problem(
+      { message: "The server cannot be reached. Check that it is running, then try again." },
+      0,
+    );
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;

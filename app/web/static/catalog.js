@@ -58,7 +58,10 @@ class Catalog {
       return this.find((await get("vectors", { model: this.model, domain: text, word: "a" })).domain);
     } catch (error) {
       if (error.code !== "unknown_domain") throw error;
-      throw new Problem({ message: `${this.model} has no domain “${text}”.`, code: error.code }, error.status);
+      throw new Problem(
+        { message: `${this.model} has no domain “${text}”.`, code: error.code },
+        error.status,
+      );
     }
   }
 }

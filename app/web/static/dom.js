@@ -24,7 +24,12 @@ export function h(selector, attributes, ...children) {
 }
 
 export function svg(selector, attributes, ...children) {
-  return make((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), selector, attributes, children);
+  return make(
+    (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag),
+    selector,
+    attributes,
+    children,
+  );
 }
 
 function make(create, selector, attributes, children) {

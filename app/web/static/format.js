@@ -11,7 +11,8 @@ export function signed(value) {
 }
 
 // A model is never certain, so rounding must not make it look so.
-export const percent = (share) => (share > 0.99 ? ">99%" : share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`);
+export const percent = (share) =>
+  share > 0.99 ? ">99%" : share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`;
 export const chance = (value) => (value > 0.99 ? ">0.99" : value < 0.01 ? "<0.01" : value.toFixed(2));
 
 export const tone = (value) => (value < 0 ? "negative" : "positive");

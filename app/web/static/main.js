@@ -16,7 +16,9 @@ const VIEWS = new Map([
   ["review", { label: "Review", draw: reviewView }],
 ]);
 const WAIT_FOR_MODEL = 3000;
-const [main, side, views, versions] = ["main", "side", "views", "versions"].map((id) => document.getElementById(id));
+const [main, side, views, versions] = ["main", "side", "views", "versions"].map((id) =>
+  document.getElementById(id),
+);
 /** Where each view was left, so that its tab leads back there. */
 const visited = new Map();
 let opened = null;
@@ -37,12 +39,24 @@ async function show() {
     page = await (VIEWS.get(view)?.draw ?? missingView)(opened.catalog, query);
     visited.set(view, location.hash || "#/domain");
   } catch (error) {
-    page = error.status === 401 ? { title: "API key", content: keyForm() } : { title: "Problem", content: failure(error, refresh) };
+    page =
+      error.status === 401
+        ? { title: "API key", content: keyForm() }
+        : { title: "Problem", content: failure(error, refresh) };
     if (error.status === 503) setTimeout(() => turn === latest && refresh(), WAIT_FOR_MODEL);
   }
   if (turn !== latest) return;
   document.title = `${page.title} · Connote`;
-  const tab = ([name, { label }]) => h("a", { id: `view-${name}`, href: visited.get(name) ?? address(name), "aria-current": name === view && "page" }, label);
+  const tab = ([name, { label }]) =>
+    h(
+      "a",
+      {
+        id: `view-${name}`,
+        href: visited.get(name) ?? address(name),
+        "aria-current": name === view && "page",
+      },
+      label,
+    );
   put(views, [...VIEWS].map(tab));
   put(main, page.content);
   side.hidden = !page.node || opened.catalog.nodes.length === 1;
@@ -59,7 +73,8 @@ function open(catalog, wanted) {
     query.set("model", target.value);
     location.hash = `#/${view}?${query}`;
   };
-  const option = ({ model, live }) => h("option", { value: model, selected: model === catalog.model }, model, live && " (live)");
+  const option = ({ model, live }) =>
+    h("option", { value: model, selected: model === catalog.model }, model, live && " (live)");
   const forget = () => {
     setKey(null);
     refresh();
@@ -67,7 +82,11 @@ function open(catalog, wanted) {
   put(
     versions,
     catalog.versions.length > 1
-      ? h("select", { id: "version", "aria-label": "Model version", onchange }, catalog.versions.toReversed().map(option))
+      ? h(
+          "select",
+          { id: "version", "aria-label": "Model version", onchange },
+          catalog.versions.toReversed().map(option),
+        )
       : h("span.hint", { title: "Model version" }, catalog.model),
     h("a", { href: "docs" }, "API"),
     hasKey() && h("button", { type: "button", onclick: forget }, "Forget key"),
@@ -84,7 +103,10 @@ function settleFocus(focused, isFirst) {
 }
 
 function missingView() {
-  return { title: "No such view", content: notice("There is no such view", h("a", { href: address("domain") }, "Go to the domains")) };
+  return {
+    title: "No such view",
+    content: notice("There is no such view", h("a", { href: address("domain") }, "Go to the domains")),
+  };
 }
 
 document.getElementById("skip").addEventListener("click", () => main.focus());

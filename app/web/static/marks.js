@@ -10,14 +10,30 @@ const upright = (name, x) => svg(`line.${name}`, { x1: x, x2: x, y1: 0, y2: "100
 
 export function bar(value, most, text = decimal(value)) {
   const width = share(Math.max(0, value) / (most || 1));
-  return figure(mark(svg("rect.track", { y: 5, height: 6, rx: 3, width: "100%" }), svg("rect.plain", { y: 5, height: 6, rx: 3, width })), text);
+  return figure(
+    mark(
+      svg("rect.track", { y: 5, height: 6, rx: 3, width: "100%" }),
+      svg("rect.plain", { y: 5, height: 6, rx: 3, width }),
+    ),
+    text,
+  );
 }
 
 /** Left of the axis is negative. `reference`, if given, is marked by a dashed line. */
 export function divergingBar(value, most, reference = null) {
   const x = (each) => 0.5 + each / (2 * most);
-  const box = { x: share(x(Math.min(0, value))), width: share(Math.abs(value) / (2 * most)), y: 3, height: 10, rx: 2 };
-  const shapes = [svg(`rect.${tone(value)}`, box), upright("axis", "50%"), reference != null && upright("reference", share(x(reference)))];
+  const box = {
+    x: share(x(Math.min(0, value))),
+    width: share(Math.abs(value) / (2 * most)),
+    y: 3,
+    height: 10,
+    rx: 2,
+  };
+  const shapes = [
+    svg(`rect.${tone(value)}`, box),
+    upright("axis", "50%"),
+    reference != null && upright("reference", share(x(reference))),
+  ];
   return figure(mark(shapes), signed(value));
 }
 

@@ -12,9 +12,15 @@ const ruler = document.createElement("canvas").getContext("2d");
 export function scatter(points, { title, onpick }) {
   const element = h("div.scatter");
   let drawn = 0;
-  new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    if (width && width !== drawn) put(element, plot(points, (drawn = width), height, title, onpick));
-  }).observe(element);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width, height },
+      },
+    ]) => {
+      if (width && width !== drawn) put(element, plot(points, (drawn = width), height, title, onpick));
+    },
+  ).observe(element);
   return element;
 }
 
@@ -36,7 +42,9 @@ function plot(points, width, height, title, onpick) {
   const nearest = (event) => {
     const frame = chart.getBoundingClientRect();
     const [across, down] = [event.clientX - frame.left, event.clientY - frame.top];
-    const label = labels.find(({ box }) => overlap(box, { left: across, right: across, top: down, bottom: down }));
+    const label = labels.find(({ box }) =>
+      overlap(box, { left: across, right: across, top: down, bottom: down }),
+    );
     const distance = (dot) => Math.hypot(dot.x - across, dot.y - down);
     const dot = dots.reduce((best, each) => (distance(each) < distance(best) ? each : best));
     return label?.dot ?? (distance(dot) <= REACH ? dot : null);
@@ -61,7 +69,11 @@ function plot(points, width, height, title, onpick) {
     },
     levels.map((level) => [
       svg(level ? "line.grid" : "line.axis", { x1: left, x2: right, y1: y(level), y2: y(level) }),
-      svg("text.tick", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, String(level).replace("-", "−")),
+      svg(
+        "text.tick",
+        { x: left - 8, y: y(level) + 4, "text-anchor": "end" },
+        String(level).replace("-", "−"),
+      ),
     ]),
     logTicks(least, most, width / 70).map((count) => [
       svg("line.axis", { x1: x(count), x2: x(count), y1: bottom, y2: bottom + 4 }),
@@ -71,7 +83,12 @@ function plot(points, width, height, title, onpick) {
     svg("text.tick", { x: right, y: height - 4, "text-anchor": "end" }, "Uses in this domain (log scale) →"),
     dots.toReversed().map((dot) => {
       const strong = labelled.has(dot);
-      return svg(`circle.dot.${dot.tone ?? "plain"}`, { cx: dot.x, cy: dot.y, r: strong ? 3.5 : 2.5, class: strong && "strong" });
+      return svg(`circle.dot.${dot.tone ?? "plain"}`, {
+        cx: dot.x,
+        cy: dot.y,
+        r: strong ? 3.5 : 2.5,
+        class: strong && "strong",
+      });
     }),
     labels.map(({ dot, box }) => svg("text.label", { x: box.left, y: box.bottom - 3 }, dot.word)),
     ring,
@@ -92,9 +109,19 @@ function placeLabels(dots, frame, most) {
     const touches = (label) => dot.place >= most / 3 && overlap(around(label.dot), around(dot));
     if (labels.some((label) => overlap(label.box, around(dot)) || touches(label))) continue;
     const width = ruler.measureText(dot.word).width;
-    const sides = [[6, -LINE / 2], [-6 - width, -LINE / 2], [-width / 2, -LINE - 5], [-width / 2, 5]];
+    const sides = [
+      [6, -LINE / 2],
+      [-6 - width, -LINE / 2],
+      [-width / 2, -LINE - 5],
+      [-width / 2, 5],
+    ];
     const box = sides
-      .map(([dx, dy]) => ({ left: dot.x + dx, right: dot.x + dx + width, top: dot.y + dy, bottom: dot.y + dy + LINE }))
+      .map(([dx, dy]) => ({
+        left: dot.x + dx,
+        right: dot.x + dx + width,
+        top: dot.y + dy,
+        bottom: dot.y + dy + LINE,
+      }))
       .find((each) => inside(each, frame) && !taken.some((other) => overlap(each, other)));
     if (!box) continue;
     taken.push({ ...box, left: box.left - 4, right: box.right + 4 }, around(dot));
@@ -108,7 +135,9 @@ const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.to
 
 function evenTicks(least, most) {
   const rough = (most - least || 1) / 7;
-  const step = [1, 2, 5, 10].map((each) => each * 10 ** Math.floor(Math.log10(rough))).find((each) => each >= rough);
+  const step = [1, 2, 5, 10]
+    .map((each) => each * 10 ** Math.floor(Math.log10(rough)))
+    .find((each) => each >= rough);
   const first = Math.ceil(least / step);
   const length = Math.floor(most / step) - first + 1;
   return Array.from({ length }, (_, place) => Number(((first + place) * step).toPrecision(12)));

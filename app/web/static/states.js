@@ -7,11 +7,17 @@ import { address } from "./route.js";
 export const refresh = () => dispatchEvent(new Event("refresh"));
 
 export function notice(title, ...details) {
-  return h("div.notice", { role: "status" }, h("p.title", null, title), details.map((each) => each && h("p", null, each)));
+  return h(
+    "div.notice",
+    { role: "status" },
+    h("p.title", null, title),
+    details.map((each) => each && h("p", null, each)),
+  );
 }
 
 /** The server's messages put commands between backticks. */
-export const withCode = (message) => message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", null, part) : part));
+export const withCode = (message) =>
+  message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", null, part) : part));
 
 export const loading = (what) => h("p.loading", { role: "status" }, what);
 
@@ -48,7 +54,13 @@ export function failure(error, retry) {
 }
 
 export function keyForm() {
-  const field = h("input", { type: "password", id: "key", required: true, autocomplete: "off", "data-start": true });
+  const field = h("input", {
+    type: "password",
+    id: "key",
+    required: true,
+    autocomplete: "off",
+    "data-start": true,
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     setKey(field.value.trim());
@@ -58,7 +70,11 @@ export function keyForm() {
     "form.narrow",
     { onsubmit },
     h("h1", null, "This server needs its API key"),
-    h("p.lede", null, "It is the server’s CONNOTE_API_KEY. This tab keeps it until you close it, and never puts it in a link."),
+    h(
+      "p.lede",
+      null,
+      "It is the server’s CONNOTE_API_KEY. This tab keeps it until you close it, and never puts it in a link.",
+    ),
     h("label", { for: "key" }, "API key"),
     h("div.row", null, field, h("button.primary", null, "Continue")),
     hasKey() && h("p.refusal", { role: "alert" }, "That key was not accepted. Check it and try again."),

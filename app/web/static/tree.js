@@ -13,17 +13,30 @@ export function domainTree(catalog) {
   let ranking = null;
   let rows = new Map();
 
-  const search = h("input", { type: "search", placeholder: "Find a domain", "aria-label": "Find a domain", oninput: () => draw() });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Find a domain",
+    "aria-label": "Find a domain",
+    oninput: () => draw(),
+  });
   const list = h("div.tree", { role: "tree", "aria-label": "Domains", onkeydown: move });
   const status = h("p.hint", { role: "status" });
-  const panel = h("details", { open: wide.matches }, h("summary", null, "Browse the domains"), search, status, list);
+  const panel = h(
+    "details",
+    { open: wide.matches },
+    h("summary", null, "Browse the domains"),
+    search,
+    status,
+    list,
+  );
   wide.addEventListener("change", () => (panel.open = wide.matches));
   search.addEventListener("keydown", (event) => {
     const { key } = event;
     if (key === "ArrowDown") event.preventDefault();
     const first = rows.get(matches()?.[0] ?? catalog.root);
     if (key === "ArrowDown") first?.focus();
-    if (key === "Enter" && matches()?.length === 0) go("domain", { domain: search.value.trim(), kind: ranking });
+    if (key === "Enter" && matches()?.length === 0)
+      go("domain", { domain: search.value.trim(), kind: ranking });
     else if (key === "Enter") first.click();
   });
 
@@ -32,10 +45,18 @@ export function domainTree(catalog) {
   function draw(focused) {
     const found = matches();
     const kept = found && new Set(found.flatMap((node) => [...node.ancestors, node]));
-    const nodes = catalog.nodes.filter((node) => (kept ? kept.has(node) : node.ancestors.every((each) => open.has(each))));
+    const nodes = catalog.nodes.filter((node) =>
+      kept ? kept.has(node) : node.ancestors.every((each) => open.has(each)),
+    );
     rows = new Map(nodes.map((node, place) => [node, row(node, nodes[place + 1]?.parent === node)]));
     put(list, [...rows.values()]);
-    put(status, found && (found.length ? counted(found.length, "domain") : "No domain matches. If it is a small category, press Enter to find the domain that holds it."));
+    put(
+      status,
+      found &&
+        (found.length
+          ? counted(found.length, "domain")
+          : "No domain matches. If it is a small category, press Enter to find the domain that holds it."),
+    );
     (rows.get(focused) ?? rows.get(selected) ?? list.firstChild)?.setAttribute("tabindex", 0);
     rows.get(focused)?.focus();
   }
@@ -58,7 +79,8 @@ export function domainTree(catalog) {
     return h(
       "a",
       attributes,
-      node.parent && h("span.twist", { "aria-hidden": "true", onclick: node.children.length ? ontwist : null }),
+      node.parent &&
+        h("span.twist", { "aria-hidden": "true", onclick: node.children.length ? ontwist : null }),
       h("span.name", { dir: "auto" }, node.name),
       h("span.count", null, whole(node.reviews)),
     );
