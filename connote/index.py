@@ -1,7 +1,7 @@
 """One FAISS index per domain, over the words that the domain really uses.
 
 An index is a half-precision scan, which all processes map and share. A large domain also has a sketch of
-4 bits a number, which shortlists words for the scan in a third of the time.
+4 bits a number, which shortlists the few words that the scan then scores.
 """
 
 from bisect import bisect_left
@@ -40,7 +40,7 @@ class DomainIndex:
         self.words = used_words(usage, node)
         """The word in each row of the index, in ascending order."""
         self._ids = self.words.data  # Bisecting a memoryview is several times as fast as a NumPy call.
-        self._scan = faiss.read_index(str(folder / f"{node}.faiss"), faiss.IO_FLAG_MMAP_IFC)
+        self._scan: Any = faiss.read_index(str(folder / f"{node}.faiss"), faiss.IO_FLAG_MMAP_IFC)
         sketch = folder / f"{node}.sketch"
         self._shortcut = _refined(faiss.read_index(str(sketch)), self._scan) if sketch.exists() else None
 
@@ -73,16 +73,18 @@ def build_indexes(tables: Tables, folder: Path) -> None:
         )
         scan.add(rows)
         # Python writes the files, so that a full disk is an OSError.
-        (folder / f"{node}.faiss").write_bytes(faiss.serialize_index(scan))
+        (folder / f"{node}.faiss").write_bytes(faiss.serialize_index(scan).data)
         if len(rows) >= _SKETCH_MIN_WORDS and rows.size // 2 <= budget and (sketch := _sketch(rows, scan)):
-            budget -= (folder / f"{node}.sketch").write_bytes(faiss.serialize_index(sketch))
+            budget -= (folder / f"{node}.sketch").write_bytes(faiss.serialize_index(sketch).data)
 
 
 def _sketch(rows: Array, scan: Any) -> Any | None:
     """None if 4 bits cannot tell these words apart, as when they crowd into one direction."""
     import faiss
 
-    sketch = faiss.IndexSQFastScan(rows.shape[1], faiss.ScalarQuantizer.QT_4bit, faiss.METRIC_INNER_PRODUCT)
+    sketch = faiss.IndexSQFastScan(  # type: ignore[attr-defined]
+        rows.shape[1], faiss.ScalarQuantizer.QT_4bit, faiss.METRIC_INNER_PRODUCT
+    )
     sketch.train(rows)
     sketch.add(rows)
     trials = rows[:: len(rows) // 200]

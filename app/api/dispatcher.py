@@ -58,7 +58,8 @@ class Dispatcher:
     async def _body(self, scope: Scope, receive: Receive) -> bytes:
         """A declared length is refused unread, and chunks as soon as they pass the limit."""
         declared = int(dict(scope["headers"]).get(b"content-length", 0))
-        chunks, size, more = [], 0, True
+        chunks: list[bytes] = []
+        size, more = 0, True
         while True:
             check_limit(None, max(declared, size), "bytes of body", self._settings, "max_body_bytes")
             if not more:

@@ -91,7 +91,7 @@ class LiveModels:
                 self._refresh()
             except ConnoteError as error:
                 if error.message != self.problem.message:
-                    log("not_ready", error.message, level=logging.WARNING)
+                    log("not_ready", error.message, logging.WARNING)
                 self.problem = error
             except Exception:  # This thread must outlive any fault, or no later version would be served.
                 log_fault("Following the store failed.")
@@ -118,7 +118,7 @@ class LiveModels:
         except StoreError as error:
             self.store_problem = _public(error)
             if not before or before.code != error.code:
-                log(error.code, error.message, level=logging.WARNING)
+                log(error.code, error.message, logging.WARNING)
         if before and not self.store_problem:
             log("store_available", f"Reading the store {self._store.url}.")
 
@@ -146,7 +146,7 @@ class LiveModels:
             return version, model
         except ConnoteError as error:
             if not failure or failure.code != error.code:
-                log(error.code, error.message, level=logging.ERROR, model=version.model)
+                log(error.code, error.message, logging.ERROR, model=version.model)
             failure = _public(error)
         except Exception:
             if not failure:

@@ -10,7 +10,7 @@ from typing import Any
 _logger = logging.getLogger("connote")
 
 
-def log(event: str, message: str, *, level: int = logging.INFO, **fields: Any) -> None:
+def log(event: str, message: str, level: int = logging.INFO, /, **fields: Any) -> None:
     _logger.log(level, message, extra={"fields": {"event": event, **fields}})
 
 

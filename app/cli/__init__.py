@@ -1,6 +1,7 @@
 """The `connote` command. Its modules import what is slow inside their commands, so that it starts at once."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from connote.errors import ConnoteError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-_PANELS = {
+_PANELS: dict[str, list[Callable[..., None]]] = {
     "Learn": [train.demo, train.sample, reading.inspect, train.train, evaluate.evaluate],
     "Ask": [
         queries.domains,
@@ -25,7 +26,7 @@ _PANELS = {
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)  # type: ignore[type-var]
+        app.command(rich_help_panel=_panel)(_command)
 models.app.command("import")(export.import_version)
 app.add_typer(export.app, name="export", rich_help_panel="Operate")
 app.add_typer(models.app, name="models", rich_help_panel="Operate")

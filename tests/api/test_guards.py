@@ -2,10 +2,13 @@ import json
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import httpx
 import pytest
 
+from app.api.access import Access
+from app.api.errors import ForeignHost
 from app.api.settings import read_settings
 from benchmarks.serving_harness import serving, wait_for
 from connote.errors import InputError
@@ -75,6 +78,13 @@ def test_a_refusal_names_its_limit(strict, route, body, setting):
     reply = strict.client.post(f"/v1/{route}", json=body)
     assert reply.status_code == 413
     assert setting in reply.json()["error"]["message"]
+
+
+@pytest.mark.parametrize("check_host", [False, True])
+def test_opting_out_of_the_key_admits_other_names_unless_they_are_checked(check_host):
+    access = Access(read_settings(allow_no_key=True, check_host=check_host))
+    with pytest.raises(ForeignHost) if check_host else nullcontext():
+        access.check({"path": "/v1/domains", "headers": [(b"host", b"example.invalid")]})
 
 
 def test_what_is_at_a_limit_passes(strict):
