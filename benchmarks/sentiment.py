@@ -1,11 +1,10 @@
 """Sentiment beside fastText and scikit-learn: `python -m benchmarks.sentiment [PART...]`.
 
-The parts are amazon, clothing, chinese and small. All run by default.
+The parts are amazon, speed, clothing, chinese and small. All run by default.
 """
 
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -62,36 +61,36 @@ def split(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     return reviews[: len(reviews) * 4 // 5], reviews[len(reviews) * 4 // 5 :]
 
 
-def print_speeds(works: dict[str, Callable[[], object]], reviews: int) -> None:
-    """The best of five turns each, on one thread, from raw text. The last work is the peer's."""
-    seconds = np.min([[timed(work)[1] for work in works.values()] for _ in range(5)], axis=0)
-    rows = zip(
-        works,
-        (f"{reviews / s:,.0f}" for s in seconds),
-        (f"{seconds[-1] / s:.1f}x" for s in seconds),
-        strict=True,
-    )
-    print_table(["Work", "Reviews/s", "Ratio"], rows)
-
-
 def amazon(folder: Path) -> None:
     train, test = pd.read_parquet(AMAZON_TRAIN), pd.read_parquet(AMAZON_TEST)
     tables, known = trained(train, folder), (train.text.tolist(), train.label.to_numpy())
-    fasttext = fasttext_bigrams(*known, folder, THREADS)
     rows = [
         row("Connote", measure(tables, test)),
         row("Connote, no domain given", measure(tables, test.assign(category=""))),
-        peer_row("fastText, bigrams", fasttext, test),
+        peer_row("fastText, bigrams", fasttext_bigrams(*known, folder, THREADS), test),
         peer_row("NB-SVM, 1- to 3-grams", nb_svm(*known), test),
     ]
     print_table(HEADER, rows)
+
+
+def speed(folder: Path) -> None:
+    """From raw text, on one thread: the best of five turns each."""
+    train, test = pd.read_parquet(AMAZON_TRAIN), pd.read_parquet(AMAZON_TEST)
+    tables = trained(train, folder)
+    fasttext = fasttext_bigrams(train.text.tolist(), train.label.to_numpy(), folder, THREADS)
     scorer, texts, nodes = Scorer(tables), test.text.tolist(), nodes_of(tables, test)
     works = {
         "Connote": lambda: scorer.results(texts, nodes),
         "Connote, explained": lambda: scorer.results(texts, nodes, explain=True),
         "fastText, bigrams": lambda: fasttext(texts),
     }
-    print_speeds(works, len(texts))
+    seconds = np.min([[timed(work)[1] for work in works.values()] for _ in range(5)], axis=0)
+    accuracies = [measure(tables, test)["accuracy"]] * 2 + [peer_row("", fasttext, test)[1]]
+    rows = [
+        [name, f"{len(texts) / taken:,.0f}", f"{seconds[-1] / taken:.1f}x", float(accuracy)]
+        for name, taken, accuracy in zip(works, seconds, accuracies, strict=True)
+    ]
+    print_table(["Scorer", "Reviews/s", "Ratio", "Accuracy"], rows)
 
 
 def clothing(folder: Path) -> None:
@@ -141,7 +140,7 @@ def small(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (amazon, clothing, chinese, small)}
+    parts = {part.__name__: part for part in (amazon, speed, clothing, chinese, small)}
     for name in sys.argv[1:] or parts:
         print(f"## {name}\n")
         with tempfile.TemporaryDirectory() as scratch:

@@ -18,9 +18,9 @@ ABSENT = 0
 
 _NEGATORS = (
     "not no never cannot without nothing hardly barely aint arent cant couldnt didnt doesnt dont hadnt hasnt "
-    "havent isnt shouldnt wasnt werent wont wouldnt"
+    "havent isnt shouldnt wasnt werent wont wouldnt 不 没 沒 无 無 未"
 )
-_CLOSERS = "but however"
+_CLOSERS = "but however 但"
 _SCOPE, _CUE_SLOTS = 4, 1 << 10
 _NEGATED, _FIRST_NODE = np.uint64(1), 2
 _BEFORE = np.uint64(2**63), np.uint64(2**62)
@@ -38,7 +38,7 @@ class Negation(ArrayGroup):
     scopes: Array
 
     @classmethod
-    def english(cls) -> Self:
+    def built_in(cls) -> Self:
         cues = cls(np.zeros(_CUE_SLOTS, np.uint64), np.zeros(_CUE_SLOTS, np.int64))
         for words, scope in ((_NEGATORS, _SCOPE), (_CLOSERS, 0)):
             keys = scan([words]).keys

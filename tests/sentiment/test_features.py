@@ -7,7 +7,7 @@ SIZE = 1 << 20
 
 
 def features(text, lineage=()):
-    return features_of(scan([text]), np.array([lineage], np.int32), Negation.english(), SIZE)
+    return features_of(scan([text]), np.array([lineage], np.int32), Negation.built_in(), SIZE)
 
 
 def test_slots_never_change_because_stored_models_depend_on_them():
@@ -20,7 +20,7 @@ def test_slots_never_change_because_stored_models_depend_on_them():
 
 
 def test_no_negation_cue_hides_another():
-    assert np.count_nonzero(Negation.english().keys) == len(f"{_NEGATORS} {_CLOSERS}".split())
+    assert np.count_nonzero(Negation.built_in().keys) == len(f"{_NEGATORS} {_CLOSERS}".split())
 
 
 def test_negation_reaches_four_words_or_to_the_end_of_the_clause():

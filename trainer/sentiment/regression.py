@@ -22,7 +22,7 @@ _WEIGHT, _RATE = range(2)
 """The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
 
 _UNITS_AT_ONCE, _PIECES_A_THREAD = 1 << 16, 32
-_LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.04, 0.01, 0.3, 50.0
+_LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.025, 0.01, 0.3, 50.0
 _WITHOUT_DOMAIN = 0.25
 """This share of the reviews is fitted at the root, which answers alone when a query names no domain."""
 _PREDICTED_SHARE, _POLARITY_SHARE = 0.08, 0.15
@@ -80,7 +80,7 @@ class Regression:
 
     def _epochs(self, task: Task) -> int:
         units = len(self.corpus.units) * task.count / len(self.corpus)
-        return min(8, max(2, round(6 * (1.3e7 / max(units, 1)) ** 0.35)))
+        return min(20, max(2, round(8 * (1.3e7 / max(units, 1)) ** 0.35)))
 
     def _start(self, task: Task, first: int, lineages: Array, use_vectors: bool) -> tuple[Array, Array]:
         """Return the table and the polarities. A slot learns the faster, the more one-sided it is."""

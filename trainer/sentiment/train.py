@@ -39,7 +39,7 @@ def train_sentiment(
         return {}, {}
     bits = int(4 * len(corpus.units) * labels.count / len(corpus)).bit_length()
     size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
-    regression = Regression(corpus, tables, size, Negation.english(), threads, seed)
+    regression = Regression(corpus, tables, size, Negation.built_in(), threads, seed)
     # Few labels need a larger trial than the held-out reviews.
     share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
     trial = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
