@@ -1,9 +1,14 @@
 """Puts one worker's application together."""
 
+import multiprocessing
+import os
+import signal
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -39,7 +44,15 @@ def create_worker() -> Gateway:
     configure_logs()
     # A small query gives up the GIL a few times, and waits this long for a batch's thread to give it back.
     sys.setswitchinterval(0.0005)
+    if supervisor := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
     return create_app(read_settings())
+
+
+def _stop_after(supervisor: BaseProcess) -> None:
+    """A worker that outlived a killed supervisor would keep the port from the next server."""
+    supervisor.join()
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def create_app(settings: Settings) -> Gateway:

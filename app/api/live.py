@@ -90,7 +90,7 @@ class LiveModels:
             try:
                 self._refresh()
             except ConnoteError as error:
-                if error.message != self.problem.message:
+                if not self.store_problem and error.message != self.problem.message:
                     log("not_ready", error.message, logging.WARNING)
                 self.problem = error
             except Exception:  # This thread must outlive any fault, or no later version would be served.

@@ -116,6 +116,18 @@ def test_logs_are_json_without_text_or_secrets(strict):
     assert {json.loads(line)["event"] for line in text.splitlines()} >= {"listening", "serving", "request"}
 
 
+def test_workers_do_not_outlive_a_killed_supervisor(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with serving(tmp_path / "empty.db", "/livez", workers=2) as server:
+        server.process.kill()
+
+        def port_is_closed():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", httpx.URL(server.url).port)) != 0
+
+        wait_for(port_is_closed, 60)
+
+
 def test_overload_is_refused_while_small_queries_and_shutdown_go_on(sample_store):
     body = json.dumps(SLOW).encode()
     with serving(sample_store, threads=1, max_queue=2) as server, ThreadPoolExecutor(8) as pool:
