@@ -8,6 +8,7 @@ STORE holds a model of amazon24's training file. It needs wrk (Debian's package 
 import argparse
 import random
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -105,7 +106,15 @@ def compare(store: str, seconds: int) -> None:
                     f"{other.p99_ms:.1f}",
                 ]
                 rows.append([work, against, *figures, quality])
+        with ThreadPoolExecutor(1) as pool:
+            largest = [post("/v1/sentiment", reviews=reviews[:2048], explain=True)]
+            background = pool.submit(replay, ours.url, largest, 2, seconds)
+            beside = replay(ours.url, near, 1, seconds)
     print_table(["Work", "Peer", "Requests/s", "Peer's", "Ratio", "p99 ms", "Peer's", "Quality"], rows)
+    print(
+        f"Beside {background.result().per_second:.0f} explained batches of 2,048 reviews a second, "
+        f"neighbours have a p99 of {beside.p99_ms:.1f} ms."
+    )
 
 
 if __name__ == "__main__":
