@@ -84,18 +84,24 @@ def procrustes_distances(ours: Any, theirs: Any, words: Array) -> Array:
 
 class Trials:
     def __init__(self, corpus: Corpus, seed: int, repeats: int) -> None:
-        self.corpus, self.repeats = corpus, repeats
+        self.corpus, self.seed, self.repeats = corpus, seed, repeats
         self.random = np.random.default_rng(seed)
         self.nodes = [corpus.taxonomy.resolve(name) for name in DOMAINS]
 
-    def train(self, corpus: Corpus) -> Tables:
-        method = choose_method(FitSettings(seed=int(self.random.integers(2**31))), corpus.fitted_tokens)
+    def run(self, part: str) -> Iterator[Row]:
+        """A part draws the same numbers alone as among the others."""
+        self.random = np.random.default_rng([self.seed, *part.encode()])
+        return getattr(self, part)()
+
+    def train(self, corpus: Corpus, seed: int | None = None) -> Tables:
+        seed = int(self.random.integers(2**31)) if seed is None else seed
+        method = choose_method(FitSettings(seed=seed), corpus.fitted_tokens)
         tables = fitted_tables(corpus, method, fit(corpus, method, Run(threads=THREADS)))
         return analyse_terms(corpus, tables, THREADS)
 
     @cached_property
     def real(self) -> Tables:
-        return self.train(self.corpus)
+        return self.train(self.corpus, self.seed)
 
     def mean(self, figure: Callable[[int], Any]) -> float:
         return float(np.mean([figure(node) for node in self.nodes]))
@@ -157,7 +163,7 @@ class Trials:
             }
 
         known = {node: rankings(corpus, before, node) if left_out else {} for node in self.nodes}
-        figures: dict[str, list[float]] = {}
+        figures: dict[str, list[Any]] = {}
         for _ in range(self.repeats):
             pairs = {}
             for node in self.nodes:
@@ -184,10 +190,10 @@ class Trials:
         This ranking reads no vector, so the corpus is analysed again but not fitted again.
         """
         real, before = self.real, {node: listed(self.real, node, "polarity", 100) for node in self.nodes}
-        lexicon = " ".join(
+        lexicon = "\n".join(
             path.read_text("latin-1") for path in (SHARED / "data/lexicons").glob("*-words.txt")
         )
-        opinions = np.isin(real.words, lexicon.split())
+        opinions = np.isin(real.words, lexicon.splitlines())
 
         def choose(node: int, allowed: Array) -> Array:
             words = in_reviews(real, node, 30, 300)
@@ -270,7 +276,7 @@ def main() -> None:
         )
         trials = Trials(corpus, options.seed, options.repeats)
         for part in options.parts:
-            print_table([part.capitalize(), ""], getattr(trials, part)())
+            print_table([part.capitalize(), ""], trials.run(part))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ _SIZES = np.concatenate([[0], np.geomspace(0.005, 20, 30)])
 _LEAST_DRIFT = 0.006
 _ORDINARY = 5
 """Up to this many times the median word's drift is ordinary."""
-_ORDINARY_RANGE = (0.03, 0.5)
+_ORDINARY_RANGE = (0.12, 0.5)
 
 
 class Meaning:

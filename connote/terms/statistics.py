@@ -10,6 +10,7 @@ from connote.arrays import Array
 _Z = np.linspace(-8, 8, 321)
 _LOG_TAIL = np.log([math.erfc(z / math.sqrt(2)) / 2 for z in _Z])
 _EM_STEPS = 60
+_STRICT = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,15 @@ def upper_tail(z: Array, freedom: int | None = None) -> Array:
 
 
 def discoveries(p_values: Array, false_share: float, tests: int = 0) -> Array:
-    """Benjamini and Hochberg's choice: the most words of which at most this share is expected by chance."""
+    """Benjamini and Hochberg's choice: the most words of which at most this share is expected by chance.
+
+    There are none unless some would also pass at a strict level. `tests` may count words that were left out.
+    """
     ordered = np.sort(p_values)
-    passed = ordered[ordered * max(tests, len(ordered)) <= false_share * np.arange(1, len(ordered) + 1)]
-    return p_values <= passed.max(initial=-1)
+    shares = ordered * max(tests, len(ordered)) / np.arange(1, len(ordered) + 1)
+    if not (shares <= _STRICT).any():
+        return np.zeros(len(p_values), bool)
+    return p_values <= ordered[shares <= false_share].max()
 
 
 def fit_prior(likelihood: Array) -> Array:

@@ -54,13 +54,10 @@ def gather_evidence(corpus: Corpus, contexts: Array, threads: int) -> Evidence:
     kept = tallies[:, _REVIEWS] >= MIN_REVIEWS
     kept[:words] = True
     pairs, columns = _keep(pairs, kept, words), tallies[kept].T
-    return Evidence(
-        pairs.start,
-        pairs.word,
-        *np.ascontiguousarray(columns[:_EXPECTED], np.int32),
-        *np.ascontiguousarray(columns[_EXPECTED:], np.float32),
-        _means(sums, np.flatnonzero(kept), columns[_REVIEWS]),
-    )
+    reviews, rated, positive = np.ascontiguousarray(columns[:_EXPECTED], np.int32)
+    expected, square = np.ascontiguousarray(columns[_EXPECTED:], np.float32)
+    means = _means(sums, np.flatnonzero(kept), reviews)
+    return Evidence(pairs.start, pairs.word, reviews, rated, positive, expected, square, means)
 
 
 def _keep(pairs: WordsByNode, kept: Array, words: int) -> WordsByNode:

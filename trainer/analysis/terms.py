@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from connote.arrays import Array, ArrayGroup
 from connote.tables import Embeddings, Predictor, Tables, Usage
@@ -21,9 +22,13 @@ def analyse_terms(corpus: Corpus, tables: Tables, threads: int) -> Tables:
         return _adding(tables, _dse_polarity(tables))
     if tables.method != "joint":
         return tables
-    evidence = gather_evidence(corpus, context_tables(corpus, Embeddings.read(tables.arrays).root), threads)
-    tables = _adding(tables, evidence)
-    commonality = _commonality(tables, evidence, threads)
+    # The matrices are small: BLAS's own threads would only wait for each other and for ours.
+    with threadpool_limits(1):
+        evidence = gather_evidence(
+            corpus, context_tables(corpus, Embeddings.read(tables.arrays).root), threads
+        )
+        tables = _adding(tables, evidence)
+        commonality = _commonality(tables, evidence, threads)
     tables = replace(_adding(tables, commonality), p_common=commonality.value[: len(tables.words)])
     return _adding(tables, _polarity(tables, evidence)) if has_both_labels else tables
 
