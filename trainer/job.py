@@ -67,7 +67,7 @@ def train(
     started = time.perf_counter()
     check_name(name)
     check_settings(recipe.fit)
-    device, target = choose_device(settings.device), Store(store)
+    device, target = choose_device(settings.device, recipe.fit.method), Store(store)
     threads = settings.threads or max(1, cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
     path = settings.checkpoint or _default_checkpoint(target, name)
     checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds)

@@ -105,6 +105,6 @@ def test_settings_out_of_range_are_refused(settings):
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_an_error():
-    assert choose_device("auto") == "cpu"
+    assert choose_device("auto", "joint") == "cpu"
     with pytest.raises(InputError, match="--device cuda needs"):
-        choose_device("cuda")
+        choose_device("cuda", "joint")
