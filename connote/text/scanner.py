@@ -16,6 +16,7 @@ WORD = 1
 GLUED = 2
 """Flags a unit that may form one word with the unit before it: after a hyphen, or in unspaced script."""
 
+_BLANK = np.uint32(ord(" "))
 _N, _T, _POINT, _COMMA, _LOWER = ord("n"), ord("t"), ord("."), ord(","), 0x20
 
 
@@ -84,10 +85,11 @@ def _next_visible(codes: Array, kinds: Array, at: int, stop: int) -> int:
 
 
 @inline
-def _read_word(codes: Array, kinds: Array, steps: Array, at: int, stop: int) -> tuple[np.uint64, int]:
-    """Return the key and the end of the word that starts at `at`."""
-    key = np.uint64(0)
-    last = codes[at]
+def _finish_word(
+    codes: Array, kinds: Array, steps: Array, key: np.uint64, at: int, stop: int
+) -> tuple[np.uint64, int]:
+    """Return the key and the end of a word that has `key` up to `at`, and may go on past a mark."""
+    last = codes[at - 1]
     while at < stop:
         code = codes[np.uint64(at)]
         kind = kinds[code]
@@ -132,7 +134,18 @@ def _scan(
             code = codes[np.uint64(at)]
             kind = kinds[code]
             if kind >= LETTER:
-                key, at = _read_word(codes, kinds, steps, at, stop)
+                key = np.uint64(0)
+                while kind >= ACCENT:
+                    key = key * steps[code, 0] + steps[code, 1]
+                    at += 1
+                    code = codes[np.uint64(at)] if at < stop else _BLANK
+                    kind = kinds[code]
+                if kind == characters.SPACE:  # Most words end here, and skip the costly call below.
+                    keys[n], begins[n], ends[n] = mix(key), begin, at
+                    flags[n] = WORD | GLUED if begin == after_hyphen else WORD
+                    n, at = n + 1, at + 1
+                    continue
+                key, at = _finish_word(codes, kinds, steps, key, at, stop)
                 flag = WORD | GLUED if begin == after_hyphen else WORD
                 if at + 1 < stop and kinds[codes[at]] == HYPHEN and kinds[codes[at + 1]] >= LETTER:
                     after_hyphen = at + 1
