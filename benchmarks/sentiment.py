@@ -61,8 +61,13 @@ def split(reviews: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     return reviews[: len(reviews) * 4 // 5], reviews[len(reviews) * 4 // 5 :]
 
 
+def amazon_split() -> list[pd.DataFrame]:
+    parts = map(pd.read_parquet, (AMAZON_TRAIN, AMAZON_TEST))
+    return [part.assign(label=part.label.map({"negative": 0, "positive": 1})) for part in parts]
+
+
 def amazon(folder: Path) -> None:
-    train, test = pd.read_parquet(AMAZON_TRAIN), pd.read_parquet(AMAZON_TEST)
+    train, test = amazon_split()
     tables, known = trained(train, folder), (train.text.tolist(), train.label.to_numpy())
     rows = [
         row("Connote", measure(tables, test)),
@@ -75,7 +80,7 @@ def amazon(folder: Path) -> None:
 
 def speed(folder: Path) -> None:
     """From raw text, on one thread: the best of five turns each."""
-    train, test = pd.read_parquet(AMAZON_TRAIN), pd.read_parquet(AMAZON_TEST)
+    train, test = amazon_split()
     tables = trained(train, folder)
     fasttext = fasttext_bigrams(train.text.tolist(), train.label.to_numpy(), folder, THREADS)
     scorer, texts, nodes = Scorer(tables), test.text.tolist(), nodes_of(tables, test)
@@ -125,7 +130,7 @@ def chinese(folder: Path) -> None:
 
 def small(folder: Path) -> None:
     """Three domains cut to 200 training reviews each: trained alone, and with the rest of the tree."""
-    train, test = pd.read_parquet(AMAZON_TRAIN), pd.read_parquet(AMAZON_TEST)
+    train, test = amazon_split()
     cuts = [
         train[train.category.str.endswith(name)].sample(SMALL_SIZE, random_state=0) for name in SMALL_DOMAINS
     ]

@@ -47,11 +47,13 @@ def nb_svm(texts: Sequence[str], labels: np.ndarray) -> Predict:
     )
     present = vectorizer.transform(texts)
     negative, positive = (1 + present.T @ (labels == side) for side in (0, 1))
-    ratios = np.log(positive / positive.sum() / (negative / negative.sum()))
+    seen = negative + positive > 2
+    ratios = np.log(positive / positive[seen].sum() / (negative / negative[seen].sum())) * seen
     present.data *= ratios[present.indices]
     svm = LinearSVC(C=0.01, random_state=0).fit(present, labels)
-    weights = svm.coef_[0] * ratios
-    return lambda texts: (vectorizer.transform(texts) @ weights + svm.intercept_ > 0).astype(float)
+    share = 0.1  # Of the SVM beside naive Bayes. It and C were the best on a slice of the training file.
+    weights = (share * svm.coef_[0] + (1 - share) * np.abs(svm.coef_[0, seen]).mean()) * ratios
+    return lambda texts: (vectorizer.transform(texts) @ weights + share * svm.intercept_ > 0).astype(float)
 
 
 def tfidf_svm(texts: Sequence[str], labels: np.ndarray, analyzer: str, longest: int) -> Predict:

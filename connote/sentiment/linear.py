@@ -6,7 +6,7 @@ import numpy as np
 
 from connote.arrays import Array, ArrayGroup
 from connote.jit import kernel
-from connote.sentiment.features import BIGRAM, DOMAINS, TRIGRAM, UNIGRAM, Features
+from connote.sentiment.features import BIGRAM, TRIGRAM, Features
 
 POLARITY_SHIFT = 2
 """Words are few beside n-grams, so their polarities need only a quarter of the slots."""
@@ -60,13 +60,15 @@ def sigmoid(log_odds: Array) -> Array:
 def _sums(weights: Array, polarities: Array, slots: Array, starts: Array) -> tuple[Array, Array]:
     """Each review's total of weights, and of its words' polarities."""
     weight_sums, polarity_sums = np.empty(len(starts) - 1, np.int64), np.empty(len(starts) - 1, np.int64)
+    flat, width = slots.reshape(-1), np.uint64(slots.shape[1])
     for review in range(len(starts) - 1):
+        first, stop = np.uint64(starts[review]), np.uint64(starts[review + 1])
         weight = polarity = 0
-        for at in range(np.uint64(starts[review]), np.uint64(starts[review + 1])):
-            weight += weights[slots[at, UNIGRAM]] + weights[slots[at, BIGRAM]] + weights[slots[at, TRIGRAM]]
-            polarity += polarities[np.uint32(slots[at, UNIGRAM] >> POLARITY_SHIFT)]
-            for column in range(DOMAINS, slots.shape[1]):
-                weight += weights[slots[at, column]]
-                polarity += polarities[np.uint32(slots[at, column] >> POLARITY_SHIFT)]
+        for at in range(first * width, stop * width):
+            weight += weights[flat[at]]
+        for column in range(slots.shape[1]):
+            if column != BIGRAM and column != TRIGRAM:
+                for at in range(first, stop):
+                    polarity += polarities[np.uint32(slots[at, column] >> POLARITY_SHIFT)]
         weight_sums[review], polarity_sums[review] = weight, polarity
     return weight_sums, polarity_sums
