@@ -266,7 +266,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", default=parts, help=f"any of {', '.join(parts)}")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=4181)
     parser.add_argument("--repeats", type=int, default=2, help="plantings in each domain")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

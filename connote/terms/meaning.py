@@ -20,11 +20,11 @@ _TAIL = 20
 """The degrees of freedom of the Student's t that the scores of unshifted words follow."""
 
 # Distances are squared, and in units of the typical distance between two unrelated words.
-_SIZES = np.concatenate([[0], np.geomspace(0.005, 20, 30)])
-_LEAST_DRIFT = 0.006
+_SIZES = np.concatenate([[0], np.geomspace(0.007, 40, 32)])
+_LEAST_DRIFT = 0.009
 _ORDINARY = 5
 """Up to this many times the median word's drift is ordinary."""
-_ORDINARY_RANGE = (0.12, 0.5)
+_ORDINARY_RANGE = (0.15, 0.7)
 
 
 class Meaning:
@@ -50,7 +50,7 @@ class Meaning:
         weights = np.minimum(np.minimum(n, m), 30).astype(np.float32)
         ours -= weights @ ours / weights.sum()
         theirs -= weights @ theirs / weights.sum()
-        unrelated = max(np.mean(_square(ours) + _square(theirs) - noise), 0.1 * np.median(variance))
+        unrelated = max(np.median(_square(ours) + _square(theirs) - noise), 0.1 * np.median(variance))
         self._distance, self._noise = np.maximum(_square(ours - theirs) / unrelated, 1e-9), noise / unrelated
 
         # Noise in few directions varies more, as for a word of fixed phrases, whose mean context is long.

@@ -49,12 +49,11 @@ class Leaning:
             for column in ("positive", "rated", "expected")
         )
         base = _base(rated, expected)
-        shares = (positive + sigmoid(base)) / (rated + 1)
+        # One made-up review at the base rate keeps every lean finite.
+        rated, shares = rated + 1, (positive + sigmoid(base)) / (rated + 1)
         ours, theirs = leans = logit(shares) - base
-        # The noise if the sides agreed, at a lean between theirs.
-        weights = (rated + 1) * shares * (1 - shares)
-        shared = sigmoid(base + np.average(leans, axis=0, weights=rated))
-        noise = (1 / np.minimum(weights, (rated + 1) * shared * (1 - shared))).sum(axis=0)
+        weights = rated * shares * (1 - shares)
+        noise = _noise(shares, rated, base, weights)
 
         # Where reviews are blunter, every word leans further. Only what that does not explain is a shift.
         stretched = theirs * _stretch(leans, 1 / weights)
@@ -77,6 +76,25 @@ class Leaning:
 
 def _base(rated: Array, expected: Array) -> Array:
     return logit(expected / np.maximum(rated, 1))
+
+
+def _noise(shares: Array, rated: Array, base: Array, weights: Array) -> Array:
+    """The variance of the change in lean that agrees with a likelihood-ratio test of one lean for both sides.
+
+    The textbook variance, one over each weight, is far off when nearly all of a word's reviews agree.
+    """
+    leans = logit(shares) - base
+    shared = np.average(leans, axis=0, weights=weights)
+    for _ in range(6):  # Newton's method.
+        fitted = sigmoid(base + shared)
+        step = (rated * (shares - fitted)).sum(axis=0) / (rated * fitted * (1 - fitted)).sum(axis=0)
+        shared += np.clip(step, -1, 1)
+    fitted = sigmoid(base + shared)
+    divergence = shares * np.log(shares / fitted) + (1 - shares) * np.log((1 - shares) / (1 - fitted))
+    deviance = 2 * (rated * divergence).sum(axis=0)
+    return np.divide(
+        (leans[0] - leans[1]) ** 2, deviance, out=(1 / weights).sum(axis=0), where=deviance > 0.01
+    )
 
 
 def _stretch(leans: Array, noise: Array) -> float:

@@ -24,7 +24,7 @@ class Shifts:
 
 
 def sigmoid(x: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(x / 2)
+    return 1 / (1 + np.exp(-np.clip(x, -30, 30)))
 
 
 def logit(p: Array) -> Array:

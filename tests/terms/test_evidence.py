@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.terms_corpora import shuffled_domains
-from connote.tables import Embeddings
+from connote.tables import Predictor
 from connote.terms import Terms
 from connote.terms.comparison import Comparison
 from connote.terms.stored import MIN_REVIEWS, Evidence
@@ -23,7 +23,7 @@ from trainer.settings import CorpusSettings, FitSettings
 def test_the_rest_of_a_parent_equals_a_plain_sum_over_its_reviews(planted):
     corpus, tables, _ = planted
     node, parent = map(tables.taxonomy.resolve, ("Kind", "B"))
-    rows = context_tables(corpus, Embeddings.read(tables.arrays).root).reshape(len(BANDS), -1, 64)
+    rows = context_tables(corpus, Predictor.read(tables.arrays)).reshape(len(BANDS), -1, 64)
     contexts, positive = defaultdict(list), defaultdict(int)
     for review, lineage in enumerate(corpus.lineages[corpus.nodes]):
         if parent in lineage and node not in lineage:

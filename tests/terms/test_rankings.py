@@ -79,7 +79,8 @@ def test_a_word_of_one_domain_is_its_vocabulary_and_not_a_change_of_meaning(tabl
 
 def test_p_z_is_low_only_for_words_that_differ_somewhere(tables):
     assert tables.p_common[ids(tables, ["wown"])] < 0.1
-    assert tables.p_common[ids(tables, MOVED)].max() < 0.9
+    moved = tables.taxonomy[tables.taxonomy.resolve("Moved")].reviews / tables.taxonomy[0].reviews
+    assert tables.p_common[ids(tables, MOVED)].mean() == pytest.approx(1 - moved, abs=0.03)
     assert np.median(tables.p_common) > 0.95
 
 
@@ -122,6 +123,8 @@ def test_the_sample_shows_what_was_put_into_it(sample_tables):
 
     assert {"knife", "blade"} <= set(top("Knives", "deviation"))
     assert {"sharp", "memory", "cast"} <= set(top("Home", "meaning"))
+    home = sample_tables.taxonomy.resolve("Home")
+    assert Terms(sample_tables).p_common(home, ids(sample_tables, ["sharp", "memory", "cast"])).max() < 0.5
     assert {"lightweight", "unpredictable"} <= set(top("Media", "polarity"))
     assert not {"the", "of", "with"} & set(top("Bedding", "meaning"))
     assert sample_tables.p_common[ids(sample_tables, ["great", "disappointed", "the"])].min() > 0.8

@@ -1,14 +1,14 @@
 """Describes the words around an occurrence by one short vector, in which different words look most different.
 
-The neighbours' embeddings are summed in four bands. Linear discriminant analysis, with words as the classes,
-keeps the directions in which words differ most compared with the occurrences of one word. The projection
-is folded into the embeddings, so that an occurrence's vector is just a sum of table rows.
+The neighbours' word and context vectors are summed in four bands. Linear discriminant analysis, with words as
+the classes, keeps the directions in which words differ most compared with the occurrences of one word. The
+projection is folded into the embeddings, so that an occurrence's vector is just a sum of table rows.
 """
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.tables import unit_length
+from connote.tables import Predictor, unit_length
 from trainer.corpus import Corpus
 from trainer.fit.state import aligned_rows
 
@@ -20,8 +20,9 @@ _EMBEDDING_AXES = 64
 _SAMPLE_TOKENS, _SAMPLE_WORDS, _SAMPLE_USES = 2_000_000, 3_000, 32
 
 
-def context_tables(corpus: Corpus, vectors: Array) -> Array:
+def context_tables(corpus: Corpus, fitted: Predictor) -> Array:
     """Row `band * words + word` is what that word adds to a context from that band."""
+    vectors = np.hstack([unit_length(table - table.mean(axis=0)) for table in (fitted.root, fitted.contexts)])
     features = _principal_axes(vectors, corpus.counts)
     projection = _discriminants(*_sample(corpus, features))
     tables = aligned_rows(len(BANDS) * len(features), WIDTH)
@@ -39,8 +40,7 @@ def _whitening(covariance: Array) -> Array:
 def _principal_axes(vectors: Array, counts: Array) -> Array:
     """The leading axes of the embeddings. They are the ones that two seeds agree on."""
     weights = (counts**0.75 / (counts**0.75).sum()).astype(np.float32)
-    vectors = unit_length(vectors)
-    vectors -= weights @ vectors
+    vectors = vectors - weights @ vectors
     axes = _whitening(vectors.T @ (weights[:, None] * vectors))[:, :_EMBEDDING_AXES]
     features = unit_length(vectors @ axes.astype(np.float32))
     return features - (counts / counts.sum()).astype(np.float32) @ features
@@ -70,12 +70,12 @@ def _sample(corpus: Corpus, features: Array) -> tuple[Array, Array]:
 
 
 def _discriminants(contexts: Array, uses: Array) -> Array:
-    """The projection, scaled so that the occurrences of one word vary by about 1 in all."""
+    """The projection, scaled so that contexts have a squared length of about 1."""
     contexts -= contexts.mean(axis=0)
     means = np.array([part.mean(axis=0) for part in np.split(contexts, uses.cumsum()[:-1])])
-    within = contexts - np.repeat(means, uses, axis=0)
     between = means.T @ (uses[:, None] * means)
-    whitening = _whitening(within.T @ within / max(len(contexts) - len(uses), 1))
+    # By the total spread: that within words is near zero for set phrases, which would drown all else.
+    whitening = _whitening(contexts.T @ contexts / len(contexts))
     spread, axes = np.linalg.eigh(whitening.T @ between @ whitening / len(contexts))
     # Chance alone sets the means of so few occurrences apart by this much.
     weights = np.sqrt(np.maximum(spread[::-1][:WIDTH] - len(uses) / len(contexts), 1e-6))

@@ -24,9 +24,7 @@ def analyse_terms(corpus: Corpus, tables: Tables, threads: int) -> Tables:
         return tables
     # The matrices are small: BLAS's own threads would only wait for each other and for ours.
     with threadpool_limits(1):
-        evidence = gather_evidence(
-            corpus, context_tables(corpus, Embeddings.read(tables.arrays).root), threads
-        )
+        evidence = gather_evidence(corpus, context_tables(corpus, Predictor.read(tables.arrays)), threads)
         tables = _adding(tables, evidence)
         commonality = _commonality(tables, evidence, threads)
     tables = replace(_adding(tables, commonality), p_common=commonality.value[: len(tables.words)])
