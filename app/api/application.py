@@ -1,5 +1,6 @@
 """Puts one worker's application together."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -44,6 +45,8 @@ def create_worker() -> Gateway:
     configure_logs()
     # A small query gives up the GIL a few times, and waits this long for a batch's thread to give it back.
     sys.setswitchinterval(0.0005)
+    # A large reply is many objects, and each full collection that they set off pauses every request.
+    gc.set_threshold(100_000)
     if supervisor := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
     return create_app(read_settings())

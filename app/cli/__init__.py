@@ -1,5 +1,7 @@
 """The `connote` command. Its modules import what is slow inside their commands, so that it starts at once."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -50,6 +52,9 @@ def _root(
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, so collecting, on the way and at exit, only delays a query.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="connote")
     except ConnoteError as error:
