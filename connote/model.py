@@ -210,7 +210,7 @@ class Model:
         return {"model": self.name, "results": self._scorer.results(texts, nodes, explain=explain)}
 
     def embed(self, texts: str | Sequence[str], domain: str | None = None) -> tuple[Array, Array]:
-        """Return a unit-length vector for each text, zero if it has no known word, and its number of known words."""
+        """Return each text's unit-length vector (zero with no known word), and its count of known words."""
         from connote.embed import embed_texts
 
         return embed_texts(self.tables, _listed(texts), self._taxonomy.resolve(domain))

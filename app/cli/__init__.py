@@ -14,21 +14,16 @@ from connote.errors import ConnoteError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Learn": [train.demo, train.sample, reading.inspect, train.train, evaluate.evaluate],
-    "Ask": [
-        queries.domains,
-        queries.vectors,
-        queries.neighbors,
-        queries.terms,
-        queries.word,
-        sentiment.sentiment,
-    ],
-    "Operate": [serve.serve],
-}
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
+
+def _add(panel: str, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+_add("Learn", train.demo, train.sample, reading.inspect, train.train, evaluate.evaluate)
+_add("Ask", queries.domains, queries.vectors, queries.neighbors, queries.terms, queries.word)
+_add("Ask", sentiment.sentiment)
+_add("Operate", serve.serve)
 models.app.command("import")(export.import_version)
 app.add_typer(export.app, name="export", rich_help_panel="Operate")
 app.add_typer(models.app, name="models", rich_help_panel="Operate")
