@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ from connote.limits import MAX_TERMS
 from connote.tables import Tables, unit_length
 from connote.terms import Kind, Terms
 from connote.terms.comparison import Comparison
+from connote.terms.polarity import polarity_of
+from connote.terms.sides import sides
 from connote.terms.stored import Evidence
 from connote.vectors import Vectors
 from trainer.analysis.embeddings import fitted_tables
@@ -97,6 +100,11 @@ class Trials:
         seed = int(self.random.integers(2**31)) if seed is None else seed
         method = choose_method(FitSettings(seed=seed), corpus.fitted_tokens)
         tables = fitted_tables(corpus, method, fit(corpus, method, Run(threads=THREADS)))
+        return analyse_terms(corpus, tables, THREADS)
+
+    def reanalyse(self, corpus: Corpus) -> Tables:
+        """For `polarity`, which reads no vector and so needs no new fit."""
+        tables = replace(self.real, taxonomy=corpus.taxonomy, arrays={**self.real.arrays, **corpus.arrays})
         return analyse_terms(corpus, tables, THREADS)
 
     @cached_property
@@ -185,10 +193,7 @@ class Trials:
         return ((name, float(np.mean(values))) for name, values in figures.items())
 
     def polarity(self) -> Iterator[Row]:
-        """Swap ten of the 30 words that are most positive in the corpus with ten of the 30 most negative.
-
-        This ranking reads no vector, so the corpus is analysed again but not fitted again.
-        """
+        """Swap ten of the 30 words that are most positive in the corpus with ten of the 30 most negative."""
         real, before = self.real, {node: listed(self.real, node, "polarity", 100) for node in self.nodes}
         lexicon = "\n".join(
             path.read_text("latin-1") for path in (SHARED / "data/lexicons").glob("*-words.txt")
@@ -206,15 +211,27 @@ class Trials:
             for _ in range(self.repeats):
                 pairs = {node: choose(node, allowed) for node in self.nodes}
                 source = swapped(self.corpus, pairs, 1, self.random)
-                tables = analyse_terms(
-                    source, replace(real, arrays={**real.arrays, **source.arrays}), THREADS
-                )
+                tables = self.reanalyse(source)
                 for node in self.nodes:
                     ranked = listed(tables, node, "polarity")
                     fresh.append(average_precision(ranked[~np.isin(ranked, before[node])], pairs[node]))
                     everything.append(average_precision(ranked, pairs[node]))
             yield f"average precision, {name}", float(np.mean(fresh))
             yield "the same, counting the top 100 before the swap as false", float(np.mean(everything))
+
+    def replication(self) -> Iterator[Row]:
+        """Do the `polarity` terms of one half of the reviews lean the same way in the other half?"""
+        real, first_half, agreed = self.real, self.random.random(len(self.corpus)) < 0.5, []
+        halves = [self.reanalyse(subset(self.corpus, half)) for half in (first_half, ~first_half)]
+        for (one, other), node in product((halves, halves[::-1]), self.nodes):
+            ranking, parent = Terms(one).rank(node, "polarity", 50), real.taxonomy[node].parent or 0
+            here, there = (
+                polarity_of(side.positive, side.rated, side.expected, np.zeros(len(side.words)))
+                for side in sides(other, node, parent, ranking.words)
+            )
+            agreed += list((here > there) == (ranking.columns["direction"] == "more positive"))
+        yield "`polarity` terms of a half, top 50", len(agreed) / (2 * len(self.nodes))
+        yield "with the same direction in the other half", float(np.mean(agreed))
 
     def stability(self) -> Iterator[Row]:
         real, first_half = self.real, self.random.random(len(self.corpus)) < 0.5
@@ -261,7 +278,7 @@ class Trials:
 
 
 def main() -> None:
-    parts = ["shuffled", "planted", "polarity", "stability", "lists", "speed"]
+    parts = ["shuffled", "planted", "polarity", "replication", "stability", "lists", "speed"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
