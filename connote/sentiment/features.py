@@ -20,7 +20,7 @@ _NEGATORS = (
     "not no never cannot without nothing hardly barely aint arent cant couldnt didnt doesnt dont hadnt hasnt "
     "havent isnt shouldnt wasnt werent wont wouldnt 不 没 沒 无 無 未"
 )
-_CLOSERS = "but however 但"
+_CLOSERS = "and because but for however 但"
 _SCOPE, _CUE_SLOTS = 4, 1 << 10
 _NEGATED, _FIRST_NODE = np.uint64(1), 2
 _BEFORE = np.uint64(2**63), np.uint64(2**62)
@@ -168,6 +168,6 @@ def _hash(
             slots[at, TRIGRAM] = trigram * np.uint64(at > first + 1)
             for level in range(lineages.shape[1]):
                 node = lineages[review, level]
-                applies = (unigram != ABSENT) & (node >= 0)
+                applies = (unigram != ABSENT) & (node >= 0) & (scope != _SCOPE)  # "Not" is "not" everywhere.
                 slots[at, DOMAINS + level] = (_at_node(word, node) & mask) * np.uint64(applies)
         lengths[review] = length

@@ -97,7 +97,7 @@ def _finish_word(
             if kind == IGNORED:
                 at += 1
                 continue
-            in_number = kinds[last] == DIGIT and (code == _POINT or code == _COMMA)
+            in_number = kinds[last] == DIGIT and code in (_POINT, _COMMA)
             if kind != APOSTROPHE and not in_number:
                 break
             after = _next_visible(codes, kinds, at + 1, stop)
