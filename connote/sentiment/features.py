@@ -21,7 +21,7 @@ _NEGATORS = (
     "havent isnt shouldnt wasnt werent wont wouldnt 不 没 沒 无 無 未"
 )
 _CLOSERS = "and because but for however 但"
-_SCOPE, _CUE_SLOTS = 4, 1 << 10
+_SCOPE, _CUE_SLOTS = 4, 1 << 12
 _NEGATED, _FIRST_NODE = np.uint64(1), 2
 _BEFORE = np.uint64(2**63), np.uint64(2**62)
 """Stands for the units before a review's first."""
