@@ -99,14 +99,18 @@ def table_1(lab: Lab, pairs: Mapping[str, Pair]) -> None:
             for domain in pair:
                 for name, features in _review_features(methods, domain):
                     scores[name].append(_remembered_scores(lab, features, *labelled(domain)[1:]))
-    rows = []
+    rows, tested = [], {}
     for name, runs in scores.items():
         # By seed, pair and split, averaged over the pair's two domains.
         right, f1 = np.moveaxis(np.reshape(runs, (len(lab.seeds), len(pairs), 2, -1, 2)).mean(axis=2), -1, 0)
         means = right[..., 0].mean(axis=1), f1[..., 0].mean(axis=1), right.mean(axis=(1, 2))
+        tested[name] = means[0]
         rows.append([name, *right[..., 0].mean(axis=0), *map(spread, means), _paper("accuracy", name)])
     print("Shi's Table 1: review accuracy\n")
     print_table(["Method", *pairs, "Mean", "Macro-F1", "Mean of 5 splits", "Paper"], rows)
+    print(
+        f"DSE_w leads EmbeddingAll by {spread(100 * (tested['DSE_w'] - tested['EmbeddingAll']), 2)} points.\n"
+    )
 
 
 @cache

@@ -2,8 +2,6 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import permutations
 from pathlib import Path
 
@@ -14,7 +12,6 @@ from benchmarks.common import print_table
 from benchmarks.papers.fitting import Bags, Lab, spread
 from benchmarks.papers.likelihood import fitted, held_back_reviews
 from connote.arrays import Array
-from connote.model import Model
 from connote.snapshot import open_tables
 from connote.tables import Tables, Usage
 from connote.terms import Terms
@@ -27,12 +24,6 @@ NEIGHBOR_DOMAINS = {
 }
 PAPER = {"Level 1": 0.975, "Level 2, different parents": 0.957, "Level 2, same parent": 0.825}
 _SHOWN_TERMS = 5
-
-
-@contextmanager
-def _model(lab: Lab) -> Iterator[Model]:
-    with tempfile.TemporaryDirectory() as indexes:
-        yield open_tables("amazon24", fitted(lab, 2, None, lab.seeds[0]), Path(indexes))
 
 
 def _top_terms(tables: Tables, node: int, k: int) -> Array:
@@ -61,18 +52,18 @@ def table_5(lab: Lab) -> None:
         tables, random = fitted(lab, 2, None, seed), np.random.default_rng(seed)
         usage, evidence, kinds = Usage.read(tables.arrays), _evidence(tables), _pairs(tables)
         nodes = range(1, len(tables.taxonomy))
+        # Each row is one set of terms. The control needs many, or a lucky draw would decide it.
         choices = {
-            "top": {node: _top_terms(tables, node, _SHOWN_TERMS) for node in nodes},
+            "top": {node: _top_terms(tables, node, _SHOWN_TERMS)[None] for node in nodes},
             "random": {
-                node: random.choice(usage.word[usage.span(node)], _SHOWN_TERMS, replace=False)
-                for node in nodes
+                node: random.choice(usage.word[usage.span(node)], (200, _SHOWN_TERMS)) for node in nodes
             },
         }
         for kind, members in kinds.items():
             pairs[kind] = len(members)
             for choice, words in choices.items():
-                right = [(evidence[own] - evidence[other])[words[own]].sum() > 0 for own, other in members]
-                accuracies[kind, choice].append(np.mean(right))
+                leads = [(evidence[own] - evidence[other])[words[own]].sum(axis=1) for own, other in members]
+                accuracies[kind, choice].append(np.mean(np.array(leads) > 0))
     print("Poddar's Table 5: telling two domains apart from five terms\n")
     print_table(
         ["Domains", "Ordered pairs", "Top terms", "Random words of the domain", "Paper, people"],
@@ -108,7 +99,8 @@ def _pairs(tables: Tables) -> dict[str, list[tuple[int, int]]]:
 
 
 def tables_6_and_7(lab: Lab) -> None:
-    with _model(lab) as model:
+    with tempfile.TemporaryDirectory() as indexes:
+        model = open_tables("amazon24", fitted(lab, 2, None, lab.seeds[0]), Path(indexes))
         for number, (word, domains) in enumerate(NEIGHBOR_DOMAINS.items(), 6):
             replies = [model.neighbors(word, domain, 5, metric="euclidean") for domain in domains]
             print(f"Poddar's Table {number}: the Euclidean neighbours of {word!r}\n")

@@ -67,6 +67,7 @@ def test_cross_validation_never_sees_a_review_that_it_scores(sample_model, rows,
     assert reply["baseline"] == {"training": "cross-validation", "folds": 5, "reviews": len(rows)}
     assert [row["reviews"] for row in by_domain(reply).values()] == [len(rows)] * 3
     assert reply["overall"]["baseline"]["accuracy"] == pytest.approx(0.5, abs=0.08)
+    assert reply["notes"] == []
 
 
 def test_the_baseline_reads_unspaced_scripts(sample_model, write):
@@ -133,7 +134,7 @@ def test_a_baseline_file_with_one_label_is_refused(sample_model, rows, write):
 
 def test_a_sample_of_a_sorted_file_covers_all_of_it(unseen_file):
     sample = read_sample([unseen_file], ReadOptions(), most=600)
-    assert len(sample.texts) == 600
+    assert (len(sample.texts), sample.is_whole) == (600, False)
     assert np.unique(sample.categories, return_counts=True)[1] == pytest.approx([100] * 6, abs=35)
 
 

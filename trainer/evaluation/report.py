@@ -13,7 +13,7 @@ from connote.sentiment import Scorer, Scores
 from connote.tables import Tables
 from trainer.analysis.likelihood import draw_positions, log_likelihoods
 from trainer.evaluation import baseline
-from trainer.evaluation.reviews import MOST_REVIEWS, Sample, known_words, place, read_sample
+from trainer.evaluation.reviews import Sample, known_words, place, read_sample
 from trainer.reading import ReadOptions
 from trainer.sentiment.metrics import sentiment_metrics
 
@@ -31,9 +31,8 @@ def evaluate(
     tables, reading, notes = model.tables, reading or ReadOptions(), list[str]()
     sample = read_sample(files, reading)
     nodes, unknown = place(sample, tables.taxonomy)
-    reviews = len(sample.distinct(nodes >= 0))
-    if reviews < sample.report.kept:
-        notes.append(f"A random {reviews:,} of the {sample.report.kept:,} reviews were judged.")
+    if not sample.is_whole:
+        notes.append(f"A random sample of the {sample.report.kept:,} reviews was judged.")
 
     ours = theirs = about_baseline = None
     if (sample.labels >= 0).any():
@@ -88,7 +87,7 @@ def _baseline(
             return None, None
     else:
         probability = baseline.trained_on(training, sample)
-        if sum(training.report.domains.values()) > MOST_REVIEWS:
+        if not training.is_whole:
             notes.append(f"The baseline learned from a sample of the {training.report.kept:,} reviews.")
         if seen := len(np.intersect1d(sample.fingerprints, training.fingerprints)):
             notes.append(

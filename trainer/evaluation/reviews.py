@@ -32,6 +32,10 @@ class Sample:
     paths: Sequence[tuple[str, ...]]
     report: Report
 
+    @property
+    def is_whole(self) -> bool:
+        return len(self.texts) == sum(self.report.domains.values())
+
     def distinct(self, chosen: Array) -> Array:
         """Of the entries that a mask chooses, the first of each review."""
         entries = np.flatnonzero(chosen)
