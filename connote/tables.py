@@ -49,10 +49,10 @@ class Embeddings(WordsByNode):
     offset: Array
 
     def at(self, lineage: Sequence[int], words: Array) -> Array:
-        vectors = self.root.take(words, axis=0)
+        vectors = self.root[words]
         for node in lineage:
             found, entries = self.find(node, words)
-            vectors[found] += self.offset.take(entries, axis=0)
+            vectors[found] += self.offset[entries]
         return vectors
 
 

@@ -1,11 +1,12 @@
 """A word's vector in a domain, under each method's representations."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Unsupported
+from connote.limits import check_choice
 from connote.tables import Embeddings, Tables
 
 Representation = Literal["weighted", "concatenated", "common"]
@@ -19,6 +20,7 @@ class Vectors:
 
     def at(self, node: int, words: Array, representation: Representation | None = None) -> Array:
         if self._tables.method == "dse":
+            check_choice("representation", representation or "weighted", get_args(Representation))
             return self._dse(node, words, representation or "weighted")
         if representation:
             message = (

@@ -18,7 +18,7 @@ from trainer.fit.loop import Run, fit
 from trainer.fit.methods import choose_method
 from trainer.reading import Report, read_reviews
 from trainer.recipe import Recipe
-from trainer.scratch import scratch_folder
+from trainer.scratch import scratch_folder, spilled
 from trainer.sentiment import train_sentiment
 from trainer.settings import CorpusSettings
 
@@ -60,7 +60,9 @@ def learn(
         if not run.team.leads:
             return Learned(None, reviews.report, corpus.fitted_tokens, seconds)
         with stage("analyse", "Finding terms and training the scorer"):
-            tables = analyse(corpus, fitted_tables(corpus, method, weights), run.threads)
+            tables = spilled(fitted_tables(corpus, method, weights), scratch)
+            del weights
+            tables = _analyse(corpus, tables, run.threads, scratch)
             if recipe.examples:
                 tables = replace(
                     tables, arrays={**tables.arrays, **collect_examples(corpus, tables, reviews)}
@@ -76,13 +78,13 @@ def corpus_settings(recipe: Recipe) -> CorpusSettings:
     return recipe.corpus
 
 
-def analyse(corpus: Corpus, tables: Tables, threads: int) -> Tables:
+def _analyse(corpus: Corpus, tables: Tables, threads: int, scratch: Path) -> Tables:
     """Add the term tables, the sentiment scorer and the held-out figures to fitted vectors."""
     metrics: dict[str, Any] = {"reviews": len(corpus), "held_out_reviews": corpus.held_out}
     scores = log_likelihoods(tables, held_out_positions(tables, corpus, _SCORED_POSITIONS))
     if len(scores):
         metrics["log_likelihood"] = round(float(scores.mean()), 4)
-    tables = analyse_terms(corpus, tables, threads)
+    tables = spilled(analyse_terms(corpus, tables, threads), scratch)
     if tables.method != "hierarchical":
         scorer, metrics["sentiment"] = train_sentiment(corpus, tables, threads, tables.settings["seed"])
         tables = replace(tables, arrays={**tables.arrays, **scorer})

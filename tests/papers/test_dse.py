@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from connote.errors import Unsupported
+from connote.errors import InputError, Unsupported
 from trainer.settings import CorpusSettings
 
 PAPER = CorpusSettings(min_words=5, stem=True, stop_words=True)
@@ -74,3 +74,8 @@ def test_it_answers_sentiment_and_says_that_it_cannot_rank_by_meaning(train):
     assert [result["label"] for result in results] == ["positive", "negative"]
     with pytest.raises(Unsupported, match="dse"):
         model.terms("Home", "meaning")
+
+
+def test_an_unknown_representation_is_refused(train):
+    with pytest.raises(InputError, match="weighted, concatenated, common"):
+        train("dse").vectors("sharp", "Home", "mixed")

@@ -22,7 +22,8 @@ def fitted_tables(corpus: Corpus, method: Method, weights: Weights) -> Tables:
     if method.name == "joint":
         # With some of its context vector, a word is also near the words it occurs with: "sharp", "blade".
         contexts = predictor.contexts - predictor.contexts.mean(axis=0)
-        root += _CONTEXT_SHARE * np.linalg.norm(root) / np.linalg.norm(contexts) * contexts
+        contexts *= _CONTEXT_SHARE * np.linalg.norm(root) / np.linalg.norm(contexts)
+        root += contexts
     embeddings = Embeddings(rows.start, rows.word, root, vectors[words:])
     return Tables(
         method=method.name,

@@ -7,8 +7,9 @@ import numpy as np
 
 from connote.arrays import Array, WordsByNode
 from connote.jit import kernel
+from connote.tables import Predictor
 from connote.terms.stored import MIN_REVIEWS, Evidence
-from trainer.analysis.contexts import BANDS, WIDTH
+from trainer.analysis.contexts import BANDS, WIDTH, context_tables
 from trainer.corpus import Corpus
 from trainer.cpu.rows import as_rows, dot, load, store, zero
 from trainer.fit.state import aligned_rows
@@ -23,10 +24,27 @@ _LENGTHS = 12
 """Classes of review length, each twice the one before."""
 
 
-def gather_evidence(corpus: Corpus, contexts: Array, threads: int) -> Evidence:
-    """Threads share out the words, so the sums are the same for any number of them."""
+def gather_evidence(corpus: Corpus, fitted: Predictor, threads: int) -> Evidence:
     usage, words = corpus.usage, len(corpus.words)
     pairs = _keep(usage, usage.count >= MIN_REVIEWS, words)
+    tallies, sums = _sum_reviews(corpus, pairs, context_tables(corpus, fitted), threads)
+    for node in range(len(corpus.taxonomy) - 1, 0, -1):
+        span = pairs.span(node)
+        _, above = pairs.find(corpus.taxonomy[node].parent or 0, pairs.word[span])
+        tallies[above] += tallies[span]
+        sums[above] += sums[span]
+    kept = tallies[:, _REVIEWS] >= MIN_REVIEWS
+    kept[:words] = True
+    pairs, columns = _keep(pairs, kept, words), tallies[kept].T
+    reviews, rated, positive = np.ascontiguousarray(columns[:_EXPECTED], np.int32)
+    expected, square = np.ascontiguousarray(columns[_EXPECTED:], np.float32)
+    means = _means(sums, np.flatnonzero(kept), reviews)
+    return Evidence(pairs.start, pairs.word, reviews, rated, positive, expected, square, means)
+
+
+def _sum_reviews(corpus: Corpus, pairs: WordsByNode, contexts: Array, threads: int) -> tuple[Array, Array]:
+    """Threads share out the words, so the sums are the same for any number of them."""
+    words = len(corpus.words)
     tallies, sums = np.zeros((len(pairs.word), 5)), aligned_rows(len(pairs.word), WIDTH)
     shares, threads = _positive_shares(corpus), min(threads, _MOST_THREADS)
     # Runs of words, so that threads seldom write to the same cache line.
@@ -45,19 +63,7 @@ def gather_evidence(corpus: Corpus, contexts: Array, threads: int) -> Evidence:
             expected = shares[_strata(corpus, first, stop)[order]]
             for job in [pool.submit(add, thread, first + order, expected) for thread in range(threads)]:
                 job.result()
-
-    for node in range(len(corpus.taxonomy) - 1, 0, -1):
-        span = pairs.span(node)
-        _, above = pairs.find(corpus.taxonomy[node].parent or 0, pairs.word[span])
-        tallies[above] += tallies[span]
-        sums[above] += sums[span]
-    kept = tallies[:, _REVIEWS] >= MIN_REVIEWS
-    kept[:words] = True
-    pairs, columns = _keep(pairs, kept, words), tallies[kept].T
-    reviews, rated, positive = np.ascontiguousarray(columns[:_EXPECTED], np.int32)
-    expected, square = np.ascontiguousarray(columns[_EXPECTED:], np.float32)
-    means = _means(sums, np.flatnonzero(kept), reviews)
-    return Evidence(pairs.start, pairs.word, reviews, rated, positive, expected, square, means)
+    return tallies, sums
 
 
 def _keep(pairs: WordsByNode, kept: Array, words: int) -> WordsByNode:

@@ -11,7 +11,6 @@ from connote.tables import Embeddings, Predictor, Tables, Usage
 from connote.terms.comparison import Comparison
 from connote.terms.polarity import polarity_of
 from connote.terms.stored import Commonality, Evidence, Polarity
-from trainer.analysis.contexts import context_tables
 from trainer.analysis.evidence import gather_evidence
 from trainer.corpus import Corpus
 
@@ -24,7 +23,7 @@ def analyse_terms(corpus: Corpus, tables: Tables, threads: int) -> Tables:
         return tables
     # The matrices are small: BLAS's own threads would only wait for each other and for ours.
     with threadpool_limits(1):
-        evidence = gather_evidence(corpus, context_tables(corpus, Predictor.read(tables.arrays)), threads)
+        evidence = gather_evidence(corpus, Predictor.read(tables.arrays), threads)
         tables = _adding(tables, evidence)
         commonality = _commonality(tables, evidence, threads)
     tables = replace(_adding(tables, commonality), p_common=commonality.value[: len(tables.words)])

@@ -99,8 +99,8 @@ def choose_method(settings: FitSettings, tokens: int) -> Method:
         name: value for name, value in asdict(settings).items() if value is not None and name != "method"
     }
     method = METHODS[settings.method]
-    # A small corpus has little to spare, so words with under a few hundred uses keep them all.
-    subsample = min(max(method.subsample, round(300 / max(tokens, 1), 5)), 0.01)
+    # A tiny corpus has little to spare, so words with a few dozen uses keep them all.
+    subsample = min(max(method.subsample, round(30 / max(tokens, 1), 5)), 0.01)
     return replace(method, **{"epochs": default_epochs(tokens), "subsample": subsample, **given})
 
 

@@ -1,6 +1,5 @@
 """What each word says when taken alone, in each domain: from its counts, and from the embeddings."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ from numba.extending import register_jitable
 
 from connote.arrays import Array
 from connote.sentiment.features import word_slots
-from connote.tables import Embeddings, Tables, Usage, unit_length
+from connote.tables import Tables, Usage, unit_length
 from connote.taxonomy import ROOT
 from connote.text import Lexicon
 from connote.vectors import Vectors
@@ -37,11 +36,7 @@ def log_ratio(negative: Any, positive: Any, balance: Array) -> Any:
 def word_priors(tables: Tables, counts: Array, balance: Array, use_vectors: bool) -> list[WordPrior]:
     """`counts` has the negative and the positive reviews of each slot."""
     lexicon, usage = Lexicon.read(tables.arrays), Usage.read(tables.arrays)
-    # Taking rows from a strided view of the fitted table would copy all of it, for every domain.
-    packed = {
-        name: np.ascontiguousarray(array) for name, array in Embeddings.read(tables.arrays).named().items()
-    }
-    vectors = Vectors(replace(tables, arrays=packed))
+    vectors = Vectors(tables)
     # A word of several units has the key of their n-gram.
     keys, words = lexicon.keys[lexicon.words >= 0], lexicon.words[lexicon.words >= 0]
     size, dim = len(counts), tables.settings["dim"]
