@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from connote.arrays import Array
 from connote.tables import Embeddings, Predictor, Tables
 from trainer.corpus import Corpus
 from trainer.fit.methods import Method
@@ -17,14 +18,7 @@ def fitted_tables(corpus: Corpus, method: Method, weights: Weights) -> Tables:
     predictor = Predictor(
         vectors[:words], weights.contexts[:, : method.dim], weights.direction[0, : method.dim]
     )
-    # Negative sampling pushes every row the same way. Cosines are sharper without that shared part.
-    root = predictor.root if method.step == "dse" else predictor.root - predictor.root.mean(axis=0)
-    if method.name == "joint":
-        # With some of its context vector, a word is also near the words it occurs with: "sharp", "blade".
-        contexts = predictor.contexts - predictor.contexts.mean(axis=0)
-        contexts *= _CONTEXT_SHARE * np.linalg.norm(root) / np.linalg.norm(contexts)
-        root += contexts
-    embeddings = Embeddings(rows.start, rows.word, root, vectors[words:])
+    embeddings = Embeddings(rows.start, rows.word, _served_root(method, predictor), vectors[words:])
     return Tables(
         method=method.name,
         settings=method.as_json(),
@@ -35,3 +29,16 @@ def fitted_tables(corpus: Corpus, method: Method, weights: Weights) -> Tables:
         p_common=weights.p_common if method.step == "dse" else None,
         arrays={**corpus.arrays, **embeddings.named(), **predictor.named()},
     )
+
+
+def _served_root(method: Method, predictor: Predictor) -> Array:
+    if method.step == "dse":
+        return predictor.root
+    # With some of its context vector, a word is also near the words it occurs with: "sharp", "blade".
+    share = _CONTEXT_SHARE if method.name == "joint" else 0
+    scale = np.sqrt(predictor.root.var(axis=0).sum() / predictor.contexts.var(axis=0).sum())
+    root = share * scale * predictor.contexts
+    root += predictor.root
+    # Negative sampling pushes every row the same way. Cosines are sharper without that shared part.
+    root -= root.mean(axis=0)
+    return root
