@@ -30,7 +30,7 @@ class Vectors:
         return self._embeddings.at(self._lineages[node], words)
 
     def _dse(self, node: int, words: Array, representation: Representation) -> Array:
-        """The root rows are the common vectors, and a node's rows are its own. The root has none of its own."""
+        """The root rows are the common vectors, and each domain's rows are its specific ones."""
         embeddings = self._embeddings
         common = embeddings.root[words]
         if representation == "common":

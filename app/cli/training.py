@@ -1,6 +1,5 @@
 """Shows a training run's progress and its summary."""
 
-import json
 import shlex
 import signal
 import time
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from app.cli.output import print_json, say
 from app.cli.reading import print_report
 from trainer.job import Trained, train
 from trainer.recipe import Recipe
@@ -36,12 +36,11 @@ def train_and_report(
     if trained is None:
         return
     if as_json:
-        print(json.dumps(trained.as_dict()))
+        print_json(trained.as_dict())
         return
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    print_report(trained.report, console)
+    print_report(trained.report, Console())
     for line in _summary(trained) + (_advice(trained, store) if advise else []):
-        console.print("".join(character if character.isprintable() else " " for character in line))
+        say(line)
 
 
 class _Display(Progress):

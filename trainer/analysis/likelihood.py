@@ -1,4 +1,4 @@
-"""Held-out log-likelihood as Rudolph et al. score it: the true word's term plus the mean of the negatives'."""
+"""Held-out log-likelihood as in Rudolph et al.: the true word's term plus the mean of the negatives'."""
 
 from dataclasses import dataclass, replace
 
@@ -45,7 +45,7 @@ def held_out_positions(tables: Tables, corpus: Corpus, most: int) -> Positions:
 
 
 def log_likelihoods(tables: Tables, positions: Positions) -> Array:
-    """One figure per position. `dse` predicts contexts from words, so its figures compare only with its own."""
+    """One figure per position. `dse` predicts contexts from words, so it compares only with itself."""
     results = np.zeros(len(positions.nodes))
     for node in np.unique(positions.nodes).tolist():
         members = np.flatnonzero(positions.nodes == node)

@@ -117,7 +117,7 @@ def _count(
     stream: Array,
     spans: Array,
 ) -> tuple[int, int]:
-    """Count units from `at` until they end or the table fills. Return where it stopped and how many were new."""
+    """Count units from `at` until they end or the table fills. Return that place and how many were new."""
     keys, flags, begins, ends = units
     new = 0
     while at < len(keys) and new + 2 <= len(spans):

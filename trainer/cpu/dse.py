@@ -20,7 +20,7 @@ _LABEL, _NEGATIVES = range(2)
 def step(workspace: Workspace, layout: Layout, batch: Batch, rates: Rates) -> None:
     """For each block, the E-step and then one gradient step of the M-step (Shi et al., Eq. 11 to 15).
 
-    Under its common and under its domain's own vector `u`, a position with `n` context words `j` has likelihood
+    Under its common or its domain's own vector `u`, a position with `n` context words `j` has likelihood
 
         Π σ(u·v[j]) · (Π σ(-u·v[k]))^n · p(label | σ(u·s))^weight
 

@@ -1,7 +1,7 @@
 """A table row as one value inside numba kernels, so that they read like their equations.
 
-A `Row` is a run of 64-byte LLVM vectors, which live in SIMD registers. Its width is a compile-time constant taken
-from the table's dtype (see `as_rows`), so each width compiles once and is then cached.
+A `Row` is a run of 64-byte LLVM vectors, which live in SIMD registers. Its width is a constant
+taken from the table's dtype (see `as_rows`), so each width compiles once and is then cached.
 A table may also be a pair of such arrays, of which the second stands in for the first's leading rows.
 """
 

@@ -95,7 +95,7 @@ def _fit(corpus: Corpus, method: Method, run: Run, stop: threading.Event) -> Wei
 
 
 def _finish_round(weights: Weights, corpus: Corpus, method: Method, round_: Round) -> None:
-    """The parts of the objective that belong to the whole tables. The operators suit NumPy and torch alike."""
+    """The parts of the objective that belong to the whole tables. NumPy and torch share these operators."""
     if method.sigma < math.inf:
         # The Gaussian prior counts once per epoch. Its gradient shrinks each offset in proportion.
         rate = method.offset_pace * float(np.mean([chunk.rate for chunk in round_.chunks]))
@@ -114,5 +114,5 @@ def _finish_round(weights: Weights, corpus: Corpus, method: Method, round_: Roun
 def _check_stable(table: np.ndarray, method: Method) -> None:
     if not -_LARGEST_WEIGHT < float(table.min()) <= float(table.max()) < _LARGEST_WEIGHT:
         raise TrainingFailed(
-            f"The fit diverged, and nothing was published. Try a --learning-rate below {method.learning_rate:g}."
+            f"The fit diverged; nothing was published. Try a --learning-rate below {method.learning_rate:g}."
         )

@@ -55,7 +55,7 @@ class GpuDevice:
                     self.weights, self._layout, batch, rates, self._paces, self._programs
                 )
             except OutOfResources as error:
-                message = "A block this large does not fit on the GPU. Lower --dim or --negatives, or use --device cpu."
+                message = "Too large for the GPU kernel. Lower --dim or --negatives, or use --device cpu."
                 raise InputError(message) from error
         return len(chunks)
 
