@@ -75,6 +75,7 @@ def train(
     with _team(device) as team:
         if team.leads:
             target.prepare()  # Better to fail now than after the fit.
+            checkpoint.claim()
         run = Run(device, threads, checkpoint, team, progress if team.leads else Run.progress)
         learned = learn(files, recipe, run, settings.work_dir)
     if learned.tables is None:

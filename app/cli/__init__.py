@@ -52,6 +52,6 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         app(prog_name="connote")
-    except ConnoteError as error:
-        print("Error:", "\n".join(map(printable, error.message.split("\n"))), file=sys.stderr)
+    except (ConnoteError, OSError) as error:  # A full disk or a closed folder is the user's to fix too.
+        print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         sys.exit(1)

@@ -76,3 +76,19 @@ def test_two_processes_survive_a_killed_rank_and_match_one(command, tmp_path):
     assert len(Store(tmp_path / "store.db").versions()) == 1
     alone, _ = finish(command(1, 40))
     assert together["metrics"]["log_likelihood"] > 1.01 * alone["metrics"]["log_likelihood"]
+
+
+def test_a_checkpoint_never_replaces_another_file(command, tmp_path):
+    (tmp_path / "checkpoint").write_text("my reviews")
+    done = subprocess.run(command(1, 1), capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "is not a checkpoint" in done.stderr
+    assert (tmp_path / "checkpoint").read_text() == "my reviews"
+
+
+@pytest.mark.parametrize("option", ["--checkpoint=/proc/checkpoint", "--work-dir=/proc"])
+def test_a_place_that_cannot_be_written_is_a_plain_error(command, option):
+    done = subprocess.run([*command(1, 1), option], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("Error:")
+    assert "/proc" in done.stderr
