@@ -113,7 +113,7 @@ def test_a_caller_cannot_change_a_remembered_ranking(tables):
 @pytest.mark.parametrize("dim", [2, 300])
 def test_any_dimension_finds_a_swap(train, dim):
     domains = {"A": (1000, 0.5, swap((100, 101))), "B": (1000, 0.5, {})}
-    _, tables, _ = train(write_reviews(domains, seed=1), dim=dim)
+    _, tables, _ = train(write_reviews(domains, seed=1), dim=dim, epochs=None)
     assert {"w100", "w101"} & set(names(tables, rank(tables, "A", "meaning", 5)))
 
 

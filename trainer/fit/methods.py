@@ -22,6 +22,8 @@ class Method:
     window: int
     negatives: int
     subsample: float
+    spared_uses: int
+    """A small corpus has little to spare, so the default threshold is at least this many uses."""
     learning_rate: float
     sigma: float
     sentiment_weight: float
@@ -46,6 +48,7 @@ _JOINT = Method(
     window=5,
     negatives=10,
     subsample=1e-4,
+    spared_uses=30,  # With more, a small corpus has "the" and "is" among every word's neighbours.
     learning_rate=0.03,
     sigma=0.5,
     sentiment_weight=1.0,
@@ -64,6 +67,7 @@ METHODS = {
         window=4,
         negatives=10,
         subsample=1e-4,
+        spared_uses=300,
         learning_rate=0.025,
         sigma=0.2,
         sentiment_weight=0.0,
@@ -76,6 +80,7 @@ METHODS = {
         window=3,
         negatives=5,
         subsample=1e-3,
+        spared_uses=300,
         learning_rate=0.0125,
         sigma=math.inf,
         sentiment_weight=1.0,
@@ -99,8 +104,7 @@ def choose_method(settings: FitSettings, tokens: int) -> Method:
         name: value for name, value in asdict(settings).items() if value is not None and name != "method"
     }
     method = METHODS[settings.method]
-    # A tiny corpus has little to spare, so words with a few dozen uses keep them all.
-    subsample = min(max(method.subsample, round(30 / max(tokens, 1), 5)), 0.01)
+    subsample = min(max(method.subsample, round(method.spared_uses / max(tokens, 1), 5)), 0.01)
     return replace(method, **{"epochs": default_epochs(tokens), "subsample": subsample, **given})
 
 
