@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 from dataclasses import replace
@@ -9,6 +10,8 @@ import torch
 from benchmarks.quality import likelihood, probe_tables
 from connote.errors import InputError, TrainingFailed
 from trainer.analysis.embeddings import fitted_tables
+from trainer.cpu.device import CpuDevice
+from trainer.cpu.workspace import Workspace
 from trainer.fit import loop
 from trainer.fit.checkpoint import Checkpoint
 from trainer.fit.device import choose_device
@@ -33,7 +36,7 @@ def same(one, other):
     "run", [Run(threads=4), pytest.param(Run("cuda"), marks=needs_gpu)], ids=["threads", "cuda"]
 )
 def test_concurrent_fits_are_as_good_as_one_thread(sample_corpus, name, run):
-    method = method_for(sample_corpus, name, epochs=15)
+    method = method_for(sample_corpus, name, epochs=None)
     fits = (
         initial_weights(sample_corpus, method),
         fit(sample_corpus, method, Run()),
@@ -43,6 +46,24 @@ def test_concurrent_fits_are_as_good_as_one_thread(sample_corpus, name, run):
     assert likelihood(sample_corpus, alone) > likelihood(sample_corpus, untrained)
     assert likelihood(sample_corpus, together) > 1.05 * likelihood(sample_corpus, alone)
     assert probe_tables(sample_corpus, together) > 0.9
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_many_cores_fit_as_well_as_one(sample_corpus, name, monkeypatch):
+    """Workspaces take turns, so each one's copies are as stale as on a machine with that many cores."""
+
+    def take_turns(device, chunks, _):
+        workspaces = [Workspace(device.weights, len(device._hot_uses)) for _ in range(32)]
+        for workspace, chunk in zip(itertools.cycle(workspaces), chunks):
+            device._train_chunk(workspace, chunk)
+        device.weights.posteriors[:] += sum(workspace.posteriors for workspace in workspaces)
+        return len(chunks)
+
+    method = method_for(sample_corpus, name, epochs=None)
+    alone = fitted_tables(sample_corpus, method, fit(sample_corpus, method, Run()))
+    monkeypatch.setattr(CpuDevice, "train", take_turns)
+    together = fitted_tables(sample_corpus, method, fit(sample_corpus, method, Run(threads=32)))
+    assert likelihood(sample_corpus, together) > 1.05 * likelihood(sample_corpus, alone)
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -16,16 +16,22 @@ from trainer.fit.state import Rates, Weights, make_layout, uses_per_block
 
 STEPS = {"tree": tree.step, "dse": dse.step}
 
+IN_FLIGHT = 1 << 18
+"""Tokens in the hands of all threads together. With many more, their private copies drift too far apart."""
 HOT_USES = 8
 """A row that a chunk changes this often is worth a private copy."""
 CURVATURE = 1.0
-"""Roughly, the share of the way to its optimum that one use takes a row, at a rate of 1."""
+"""Roughly, the share of the way to its optimum that one use takes a row, at a rate of 1.
+
+Too high only slows the hot rows. Too low makes many threads diverge.
+"""
 
 
 class CpuDevice:
     def __init__(self, corpus: Corpus, method: Method, weights: Weights, threads: int) -> None:
         self.name = f"CPU, {threads} thread{'s' * (threads > 1)}"
-        self.chunk_tokens = min(1 << 16, max(1 << 10, corpus.fitted_tokens // 32))
+        in_flight = min(IN_FLIGHT, corpus.fitted_tokens // 16)
+        self.chunk_tokens = min(1 << 16, max(1 << 10, in_flight // max(threads, 2)))
         self.weights = weights
         self._corpus, self._method, self._threads = corpus, method, threads
         self._layout = make_layout(corpus, method)

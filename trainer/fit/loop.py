@@ -54,6 +54,8 @@ def fit(corpus: Corpus, method: Method, run: Run) -> Weights:
 def _fit(corpus: Corpus, method: Method, run: Run, stop: threading.Event) -> Weights:
     weights, team, checkpoint = initial_weights(corpus, method), run.team, run.checkpoint
     about = {"data": corpus.checksum, **asdict(method), "device": run.device, "processes": team.size}
+    if run.device == "cpu":
+        about["threads"] = run.threads  # They decide the size of a chunk.
     team.check_same(about)
     resumed = team.restore(checkpoint, weights, about) if checkpoint and checkpoint.resume else 0
     device = open_device(run.device, corpus, method, weights, run.threads)
