@@ -10,7 +10,7 @@ import numpy as np
 from connote.arrays import Array
 from connote.errors import InputError
 from connote.limits import MAX_EVIDENCE, MAX_NEIGHBORS, MAX_TERMS, check_range
-from connote.neighbors import DomainNeighbors, Metric, Scope, Search, rounded
+from connote.neighbors import DomainNeighbors, Metric, Scanned, Scope, Search, rounded
 from connote.tables import Tables, Usage, unit_length
 from connote.terms import Kind, Terms
 from connote.vectors import Representation, Vectors
@@ -38,6 +38,7 @@ class Model:
         self._usage = Usage.read(tables.arrays)
         self._terms = Terms(tables)
         self._opened: dict[int, DomainNeighbors] = {}
+        self._scanned: Scanned = {}
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.tables.words):,} words, {len(self._taxonomy):,} domains>"
@@ -226,7 +227,7 @@ class Model:
 
     def _neighbors_in(self, node: int) -> DomainNeighbors:
         if node not in self._opened:
-            self._opened[node] = DomainNeighbors(self.tables, self._terms, self._indexes, node)
+            self._opened[node] = DomainNeighbors(self.tables, self._terms, self._indexes, node, self._scanned)
         return self._opened[node]
 
     def _find_all(self, words: Sequence[str]) -> tuple[Array, dict[int, Reply]]:

@@ -46,8 +46,14 @@ class _Candidates(NamedTuple):
     polarities: Sequence[float] | None
 
 
+Scanned = dict[tuple[int, Scope], tuple[_Candidates, Array, Array]]
+"""The candidates, vectors and squared lengths of a model's latest scans, by node and scope."""
+_SCANS_KEPT = 3
+
+
 class DomainNeighbors:
-    def __init__(self, tables: Tables, terms: Terms, folder: Path, node: int) -> None:
+    def __init__(self, tables: Tables, terms: Terms, folder: Path, node: int, scanned: Scanned) -> None:
+        self._scanned = scanned
         self._words = tables.words
         self._vectors, self._usage = Vectors(tables), Usage.read(tables.arrays)
         self._terms, self._node = terms, node
@@ -83,14 +89,13 @@ class DomainNeighbors:
 
     def _scan(self, queries: Array, sources: Sequence[Collection[int]], search: Search) -> list[Neighbors]:
         """Compare with every candidate, for the searches that the index cannot do."""
-        candidates = self._describe(np.arange(len(self._words))) if search.scope == "all" else self._indexed
-        words = np.asarray(candidates.words)
-        vectors = self._vectors.at(self._node, words)
-        directions, squares = unit_length(vectors), np.einsum("ij,ij->i", vectors, vectors)
+        candidates, vectors, squares = self._composed(search.scope)
+        words, lengths = np.asarray(candidates.words), np.sqrt(squares)
         answers = []
         for query, left_out in zip(queries, sources, strict=True):
-            cosines = directions @ unit_length(query)
-            distances = np.sqrt(np.maximum(squares - 2 * (vectors @ query) + query @ query, 0))
+            products = vectors @ query
+            cosines = products / np.maximum(lengths * np.linalg.norm(query), 1e-24)
+            distances = np.sqrt(np.maximum(squares - 2 * products + query @ query, 0))
             allowed = ~np.isin(words, list(left_out))
             if search.same_polarity:
                 allowed &= self._agrees(candidates.polarities, left_out)
@@ -101,6 +106,18 @@ class DomainNeighbors:
                 for result, distance in zip(answers[-1], distances[rows].tolist(), strict=True):
                     result["distance"] = round(distance, 6)
         return answers
+
+    def _composed(self, scope: Scope) -> tuple[_Candidates, Array, Array]:
+        """Adding up a domain's vectors takes far longer than comparing with them, so a few are kept."""
+        found = self._scanned.get((self._node, scope))
+        if found is None:
+            candidates = self._describe(np.arange(len(self._words))) if scope == "all" else self._indexed
+            vectors = self._vectors.at(self._node, np.asarray(candidates.words))
+            if len(self._scanned) >= _SCANS_KEPT:
+                self._scanned.clear()
+            found = candidates, vectors, np.einsum("ij,ij->i", vectors, vectors)
+            self._scanned[self._node, scope] = found
+        return found
 
     def _agrees(self, polarities: Sequence[float] | None, sources: Collection[int]) -> Array:
         own = self._terms.polarity(self._node, np.array(list(sources), np.int32))
