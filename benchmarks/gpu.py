@@ -60,7 +60,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=2, help="of the CPU fit beside it")
+    # One thread is the sequential algorithm. More shift the likelihood by up to 2% themselves.
+    parser.add_argument("--threads", type=int, default=1, help="of the CPU fit beside it")
     options = parser.parse_args()
 
     bandwidth = copy_bandwidth()
@@ -95,7 +96,7 @@ def main() -> None:
             rows.append(
                 [folder.name, name, *speeds, gpu[2], cpu[2], gpu[3], cpu[3], "yes" if equal else "NO"]
             )
-            print(rows[-1], flush=True)
+            print(*rows[-1], flush=True)
     speeds = ["GPU M tokens/s, whole fit", "Rounds alone", "Bandwidth floor", "CPU"]
     print_table(["Corpus", "Method", *speeds, "Probe, GPU", "CPU", "Likelihood, GPU", "CPU", "Equal"], rows)
     raise SystemExit(0 if passed else "The GPU did not match the CPU everywhere.")

@@ -15,7 +15,7 @@ from connote.snapshot import cache_folder
 from connote.store import DEFAULT_NAME, Store, check_name
 from connote.tables import Tables
 from trainer.fit.checkpoint import Checkpoint
-from trainer.fit.device import choose_device
+from trainer.fit.device import AUTO_GPU_TOKENS, choose_device
 from trainer.fit.loop import Progress, Run
 from trainer.fit.methods import check_settings
 from trainer.fit.team import Team
@@ -67,7 +67,7 @@ def train(
     started = time.perf_counter()
     check_name(name)
     check_settings(recipe.fit)
-    device, target = choose_device(settings.device, recipe.fit.method), Store(store)
+    device, target = choose_device(settings.device), Store(store)
     threads = settings.threads or max(1, cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
     path = settings.checkpoint or _default_checkpoint(target, name)
     checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds)
@@ -76,7 +76,8 @@ def train(
         if team.leads:
             target.prepare()  # Better to fail now than after the fit.
             checkpoint.claim()
-        run = Run(device, threads, checkpoint, team, progress if team.leads else Run.progress)
+        least = AUTO_GPU_TOKENS if settings.device == "auto" else 0
+        run = Run(device, threads, checkpoint, team, progress if team.leads else Run.progress, least)
         learned = learn(files, recipe, run, settings.work_dir)
     if learned.tables is None:
         return None
@@ -91,7 +92,7 @@ def train(
         published.model,
         published.live,
         target.url,
-        device,
+        learned.device,
         learned.tokens,
         seconds,
         learned.tables,

@@ -33,6 +33,7 @@ class Learned:
     tokens: int
     """In one pass of the fit, before subsampling."""
     seconds: dict[str, float]
+    device: str
 
 
 def learn(
@@ -54,11 +55,13 @@ def learn(
         with stage("read", "Reading"):
             reviews = read_reviews(files, recipe.reading, scratch)
             corpus = build_corpus(reviews, corpus_settings(recipe), scratch / "corpus")
+        if corpus.fitted_tokens < run.least_gpu_tokens:
+            run = replace(run, device="cpu")
         with stage("fit", "Preparing the fit"):
             method = choose_method(recipe.fit, corpus.fitted_tokens)
             weights = fit(corpus, method, run)
         if not run.team.leads:
-            return Learned(None, reviews.report, corpus.fitted_tokens, seconds)
+            return Learned(None, reviews.report, corpus.fitted_tokens, seconds, run.device)
         with stage("analyse", "Finding terms and training the scorer"):
             tables = spilled(fitted_tables(corpus, method, weights), scratch)
             del weights
@@ -68,7 +71,9 @@ def learn(
                     tables, arrays={**tables.arrays, **collect_examples(corpus, tables, reviews)}
                 )
     settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}
-    return Learned(replace(tables, settings=settings), reviews.report, corpus.fitted_tokens, seconds)
+    return Learned(
+        replace(tables, settings=settings), reviews.report, corpus.fitted_tokens, seconds, run.device
+    )
 
 
 def corpus_settings(recipe: Recipe) -> CorpusSettings:

@@ -54,7 +54,7 @@ def train(
     min_words: Annotated[int, _corpus("Shorter reviews do not train the vectors.", min=0)] = 0,
     stem: Annotated[bool, _corpus("Merge words with one Porter stem.", "--stem")] = False,
     stop_words: Annotated[bool, _corpus("Leave out English stop words.", "--drop-stop-words")] = False,
-    device: Annotated[DeviceName, _run("auto takes a GPU if there is one.")] = "auto",
+    device: Annotated[DeviceName, _run("auto takes a GPU if there is one, from 1M words.")] = "auto",
     threads: Annotated[
         int | None, _run("Default: the cores that this process may use.", min=1, max=1024)
     ] = None,

@@ -18,6 +18,7 @@ from trainer.fit.device import choose_device
 from trainer.fit.loop import Interrupted, Run, fit
 from trainer.fit.methods import METHODS, choose_method
 from trainer.fit.state import initial_weights
+from trainer.pipeline import learn
 from trainer.settings import FitSettings
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
@@ -126,6 +127,10 @@ def test_settings_out_of_range_are_refused(settings):
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_an_error():
-    assert choose_device("auto", "joint") == "cpu"
+    assert choose_device("auto") == "cpu"
     with pytest.raises(InputError, match="--device cuda needs"):
-        choose_device("cuda", "joint")
+        choose_device("cuda")
+
+
+def test_auto_fits_a_small_corpus_on_the_cpu(sample_file):
+    assert learn([sample_file], run=Run("cuda", least_gpu_tokens=1_000_000)).device == "cpu"

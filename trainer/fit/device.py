@@ -12,7 +12,7 @@ from trainer.corpus import Corpus
 from trainer.fit.methods import Method
 from trainer.fit.schedule import Chunk
 from trainer.fit.state import Weights
-from trainer.settings import DeviceName, MethodName
+from trainer.settings import DeviceName
 
 
 class Device(Protocol):
@@ -27,15 +27,15 @@ class Device(Protocol):
         """The weights as NumPy arrays."""
 
 
-PROVEN_ON_GPU: tuple[MethodName, ...] = ()
-"""The methods that have passed `benchmarks.gpu` on hardware. `auto` keeps the others on the CPU."""
+AUTO_GPU_TOKENS = 1_000_000
+"""`auto` fits a smaller corpus on the CPU, which is no slower there, and slightly better."""
 
 
-def choose_device(wanted: DeviceName, method: MethodName) -> DeviceName:
+def choose_device(wanted: DeviceName) -> DeviceName:
     check_choice("device", wanted, ("auto", "cpu", "cuda"))
     # Importing torch takes seconds, so look for the driver first.
     has_driver = any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))
-    if wanted == "cpu" or (wanted == "auto" and not (has_driver and method in PROVEN_ON_GPU)):
+    if wanted == "cpu" or (wanted == "auto" and not has_driver):
         return "cpu"
     if not all(map(importlib.util.find_spec, ("torch", "triton"))):
         missing = "torch and Triton: install Connote's `gpu` extra"

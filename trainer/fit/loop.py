@@ -42,6 +42,8 @@ class Run:
     checkpoint: Checkpoint | None = None
     team: Team = field(default_factory=Team)
     progress: Progress = lambda doing, share: None
+    least_gpu_tokens: int = 0
+    """`learn` fits a smaller corpus on the CPU."""
 
 
 def fit(corpus: Corpus, method: Method, run: Run) -> Weights:

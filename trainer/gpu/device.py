@@ -18,10 +18,10 @@ from trainer.gpu.sampler import Shard, sample
 
 STEPS = {"tree": tree.step, "dse": dse.step}
 
-MOST_PROGRAMS = 528
+MOST_PROGRAMS = 264
 WORDS_PER_PROGRAM = 64
 """A small vocabulary gets few programs, since they would all be working on the same rows."""
-CROWD = 8.0
+CROWD = 32.0
 """A row that more programs than this are changing at once learns more slowly in proportion."""
 
 
