@@ -1,6 +1,6 @@
 """The queries. HTTP, the command line and Python all get their answers here, in the same shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,8 +28,19 @@ _SUGGESTED = 5
 class Model:
     """One version of a model. `connote.load` opens it, and threads may share it."""
 
-    def __init__(self, name: str, tables: Tables, indexes: Path) -> None:
+    def __init__(
+        self,
+        name: str,
+        tables: Tables,
+        indexes: Path,
+        *,
+        fingerprint: str = "",
+        release: Callable[[], object] = lambda: None,
+    ) -> None:
         self.name = name
+        self.fingerprint = fingerprint
+        """Equal for two models only if their contents are, whatever their names and stores."""
+        self._release = release
         self.tables = tables
         self._indexes = indexes
         self._taxonomy = tables.taxonomy

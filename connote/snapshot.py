@@ -16,7 +16,7 @@ from connote.index import build_indexes
 from connote.model import Model
 from connote.store import Store, StoreError, Version
 from connote.store.contents import Contents
-from connote.store.manifest import assemble
+from connote.store.manifest import assemble, checksum, describe, fingerprint
 from connote.tables import Tables
 
 _LAYOUT = 2
@@ -41,9 +41,10 @@ def open_version(store: Store, version: Version) -> Model:
                     _build(store, version, folder)
                 held.enter_context(_locked(folder, fcntl.LOCK_SH))
         os.utime(folder)
-        model = Model(version.model, _map(folder), folder)
         # Indexes are opened on demand, so the folder must outlive the model.
-        weakref.finalize(model, held.pop_all().close)
+        tables, release = _map(folder), held.pop_all().close
+    model = Model(version.model, tables, folder, fingerprint=version.fingerprint, release=release)
+    weakref.finalize(model, release)
     return model
 
 
@@ -51,7 +52,7 @@ def open_tables(name: str, tables: Tables, folder: Path) -> Model:
     """A model of tables that are in no store. Its indexes are built in `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     build_indexes(tables, folder)
-    return Model(name, tables, folder)
+    return Model(name, tables, folder, fingerprint=fingerprint(checksum(describe(tables))))
 
 
 def cache_folder() -> Path:

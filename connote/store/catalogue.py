@@ -13,7 +13,7 @@ from connote.errors import InputError
 from connote.store import contents, schema
 from connote.store.database import Database
 from connote.store.errors import UnknownModel
-from connote.store.manifest import checksum, describe
+from connote.store.manifest import checksum, describe, fingerprint
 from connote.store.versions import FORMAT, Published, Version, check_name, formerly_live, resolve
 from connote.tables import Tables
 
@@ -143,10 +143,10 @@ class Store:
 
 
 def _version(row: sa.RowMapping) -> Version:
-    values = {field.name: row[field.name] for field in fields(Version)}
     created = row["created"]
     created = created.astimezone(UTC) if created.tzinfo else created  # SQLite drops the zone.
-    return Version(**{**values, "created": f"{created:%Y-%m-%dT%H:%M:%SZ}"})
+    values = {**row, "created": f"{created:%Y-%m-%dT%H:%M:%SZ}", "fingerprint": fingerprint(row["checksum"])}
+    return Version(**{field.name: values[field.name] for field in fields(Version)})
 
 
 def _next_version(connection: sa.Connection, name: str) -> int:

@@ -71,6 +71,10 @@ def checksum(manifest: Manifest) -> str:
     return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
 
 
+def fingerprint(checksum: str) -> str:
+    return checksum[:16]
+
+
 def chunks_of(array: Array) -> Iterator[bytes]:
     """An array's bytes in C order, without a copy of the whole."""
     flat = array.reshape(-1) if array.flags.c_contiguous else array.flat

@@ -25,6 +25,8 @@ class Version:
     version: int
     uid: str
     """Random, so it tells apart the `default@1` of two stores."""
+    fingerprint: str
+    """Of its contents, so it is the same in any store."""
     live: bool
     promotion: int | None
     """Its place in the order of going live, unless it never did or was rolled back."""

@@ -70,6 +70,13 @@ def test_a_recreated_store_is_not_mistaken_for_the_old_one(store, sample_tables)
     assert connote.load(store=store).tables.metrics == {"new": True}
 
 
+def test_equal_contents_have_equal_fingerprints(store, sample_tables, sample_model):
+    Store(store).publish("copy", sample_tables)
+    Store(store).publish("other", replace(sample_tables, metrics={}))
+    first, copy, other = (version.as_dict()["fingerprint"] for version in Store(store).versions())
+    assert first == copy == sample_model.fingerprint == connote.load("copy", store).fingerprint != other
+
+
 def test_a_damaged_version_leaves_nothing_in_the_cache(store, cache):
     damage(store, 1)
     with pytest.raises(DamagedVersion):
