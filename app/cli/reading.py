@@ -42,6 +42,7 @@ Key = Annotated[str | None, _option("--key", "COL[=COL]", "Column that joins rev
 Separator = Annotated[str, _option("--separator", "TEXT", "What splits a category path, if not '>'.")]
 Depth = Annotated[int | None, _option("--depth", "N", "Keep only the top N levels of each category.")]
 User = Annotated[str | None, _option("--user", "COL", "Column that identifies the reviewer.")]
+Product = Annotated[str | None, _option("--product", "COL", "Column that identifies what is reviewed.")]
 Unrated = Annotated[str | None, _option("--unrated", "VALUE", "A value that means no rating, such as 0.")]
 NoLabels = Annotated[bool, _option("--no-labels", None, "Ignore ratings and labels.")]
 NoHeader = Annotated[bool, _option("--no-header", None, "There is no header: name columns by number.")]
@@ -61,6 +62,7 @@ def read_options(
     separator: Separator = ">",
     depth: Depth = None,
     user: User = None,
+    product: Product = None,
     unrated: Unrated = None,
     no_labels: NoLabels = False,
     no_header: NoHeader = False,
@@ -77,6 +79,7 @@ def read_options(
         separator=separator,
         depth=depth,
         user=user,
+        product=product,
         unrated=unrated,
         labels=not no_labels,
         header=not no_header,

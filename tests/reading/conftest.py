@@ -35,6 +35,11 @@ def listed(reviews):
     return [row for batch in reviews.batches() for row in batch.to_pylist()]
 
 
+def stream(reviews):
+    """The rows in order, without their places in the files. As text, since NaN is not NaN."""
+    return str([row | {"source": 0, "row": 0} for row in listed(reviews)])
+
+
 def corpus(reviews):
     """What training would see, in the shape of `expected`."""
     rows = listed(reviews)

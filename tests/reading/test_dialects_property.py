@@ -8,7 +8,7 @@ import random
 import pytest
 
 from connote.errors import ConnoteError
-from tests.reading.conftest import HEADER, corpus, expected, listed, records, table
+from tests.reading.conftest import HEADER, corpus, expected, listed, records, stream, table
 from tests.reading.test_formats import FORMATS, archive, lines, parquet, workbook
 
 WORDS = [
@@ -70,7 +70,7 @@ def test_dialects(read, small_blocks, seed):
         parquet(columns),
         *(random_dialect(rng, rows) for _ in range(5)),
     ]:
-        assert str(listed(read(content))) == str(listed(reference))  # As text, since NaN is not NaN.
+        assert stream(read(content)) == stream(reference)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.reading.conftest import HEADER, ROWS, corpus, expected, listed, table
+from tests.reading.conftest import HEADER, ROWS, corpus, expected, listed, stream, table
 from trainer.reading import reviews as reviews_module
 
 TEXT = ROWS[0][0]
@@ -49,5 +49,6 @@ def test_the_order_is_shuffled_and_does_not_depend_on_the_files(read, save, smal
     assert 0.35 < np.mean([row["path"] for row in order[:200]]) < 0.65
     assert 0.2 < np.mean([row["text"] == "Fine" for row in order[:200]]) < 0.45
     assert listed(reviews) == order
-    assert listed(read(save(table(rows[:399:-1]), "a.csv"), save(table(rows[:400]), "b.csv"))) == order
+    split = read(save(table(rows[:399:-1]), "a.csv"), save(table(rows[:400]), "b.csv"))
+    assert stream(split) == stream(reviews)
     assert next(reviews.batches()).schema == reviews_module.SCHEMA

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
 from connote.errors import InputError
 from trainer.reading.categories import ROOT, Placing, deepest, placings_of
-from trainer.reading.chunks import Chunk, is_blank
+from trainer.reading.chunks import Chunk
 from trainer.reading.columns import KEYS, choose_domain, listing, named, plain_name, wanted_in_catalog
+from trainer.reading.fingerprints import clean_ids, hash_ids
 from trainer.reading.formats import read_chunks
 from trainer.reading.options import ReadOptions
 from trainer.reading.sources import find_sources
@@ -93,11 +92,11 @@ class Catalog:
                     raise InputError(f"in the catalogue {source.name}, {error.message}") from error
                 placings, codes = placings_of(chunk, self.domain, fallback, self._options)
                 found = [numbering.setdefault(_without_prose(each), len(numbering)) for each in placings]
-                usable = ~is_blank(chunk.strings(column))
+                usable = (ids := _hashes(chunk, column)) != 0
                 if chunk.damaged is not None:
                     usable &= ~chunk.damaged
                     self.damaged += int(chunk.damaged.sum())
-                hashes.append(_hashes(chunk, column)[usable])
+                hashes.append(ids[usable])
                 numbers.append(np.array(found, np.int32)[codes[usable]])
                 if usable.any():
                     self.example_key = chunk.strings(column)[int(usable.argmax())].as_py()
@@ -126,6 +125,4 @@ def _without_prose(placing: Placing) -> Placing:
 
 
 def _hashes(chunk: Chunk, column: str) -> NDArray[np.uint64]:
-    """Keys are text, so `0123` is not `123`. But `123.0` is: pandas writes ids so once one is missing."""
-    keys = pc.replace_substring_regex(pc.utf8_trim_whitespace(chunk.strings(column)), r"^(\d+)\.0$", r"\1")
-    return np.fromiter(map(xxh3_64_intdigest, keys.cast("large_binary").to_pylist()), np.uint64, len(keys))
+    return hash_ids(clean_ids(chunk.strings(column)))

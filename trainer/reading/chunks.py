@@ -42,8 +42,10 @@ class Chunk:
     encoding: str | None = None
     notes: Sequence[tuple[str, int]] = ()  # Each with its row number, or 0 if it is about the file.
 
-    def strings(self, name: str) -> pa.Array:
-        """A column of any type as text, with empty strings for missing values."""
+    def strings(self, name: str | None) -> pa.Array:
+        """A column of any type as text, with empty strings for missing values, or for no column."""
+        if name is None:
+            return pa.repeat(pa.scalar("", pa.large_string()), len(self.numbers))
         column = self.table.column(name)
         if pa.types.is_dictionary(column.type):
             column = column.dictionary_decode()

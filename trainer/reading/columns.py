@@ -32,6 +32,7 @@ RATING = _groups(
 LABEL = _groups("label sentiment polarity sentimentlabel", "labels")
 USER = _groups("userid reviewerid customerid authorid reviewuserid", "user username")
 KEYS = ("parentasin", "asin", "productid", "itemid", "businessid", "gmapid", "sku", "clothingid", "id")
+PRODUCT = _groups(*KEYS[:-1], "appid placeid listingid", "product productname producttitle itemname")
 
 _PATH = _groups("categories categorypath categorytree breadcrumb breadcrumbs taxonomy")
 _MAIN = _groups("maincategory maincat")
@@ -57,6 +58,7 @@ class Columns:
     domain: tuple[str, ...] = ()
     fallback_domain: str | None = None  # For rows whose own category is empty.
     user: str | None = None
+    product: str | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +71,7 @@ def plain_name(name: str) -> str:
 def wanted_in_reviews(options: ReadOptions, all_columns: bool = False) -> Wanted:
     text = _plain(options.text) or frozenset().union(*TEXT)
     ratings = _plain(options.rating, options.label) or frozenset().union(*RATING, *LABEL)
-    others = _plain(options.user).union(*USER, text, ratings)
+    others = _plain(options.user, options.product).union(*USER, *PRODUCT, text, ratings)
     catalog = wanted_in_catalog(options)
 
     def known(name: str) -> bool:
@@ -115,9 +117,14 @@ def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
     domain, fallback = (
         ((), None) if options.catalog else choose_domain(names if options.domain else free, options)
     )
-    users = [name for group in USER for name in free if plain_name(name) in group]
-    user = named(names, options.user, "--user") if options.user else next(iter(users), None)
-    return Columns(text, rating, label, domain, fallback, user)
+
+    def first(name: str | None, usual: Groups, option: str) -> str | None:
+        """No review's meaning hangs on these columns, so a second candidate is no cause to stop."""
+        found = (each for group in usual for each in free if plain_name(each) in group)
+        return named(names, name, option) if name else next(found, None)
+
+    user, product = first(options.user, USER, "--user"), first(options.product, PRODUCT, "--product")
+    return Columns(text, rating, label, domain, fallback, user, product)
 
 
 def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str, ...], str | None]:

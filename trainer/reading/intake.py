@@ -1,6 +1,5 @@
 """The first pass: checks each row, accounts for those that cannot be used, and spills the rest."""
 
-from bisect import bisect_right
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -12,14 +11,15 @@ from numpy.typing import NDArray
 from connote.errors import ConnoteError, InputError, LimitExceeded
 from trainer.reading.categories import Placings, Tree
 from trainer.reading.chunks import as_mask, is_blank
-from trainer.reading.fingerprints import fingerprint, tell_apart
-from trainer.reading.options import MAX_REVIEW_BYTES, ReadOptions
+from trainer.reading.fingerprints import clean_ids, fingerprint, hash_ids, tell_apart
+from trainer.reading.options import MAX_REVIEW_BYTES, NO_DATE, ReadOptions
 from trainer.reading.ratings import Kind, Ratings
 from trainer.reading.report import FileReport, Report, Tally
 from trainer.reading.spill import FACTS, Spill
-from trainer.reading.tables import Rows, located, position
+from trainer.reading.tables import Origin, Rows, located
 
 _TOTALS = r"(?i)^\s*(?:grand |sub)?totals?\s*:?\s*$"
+_TIE_BREAKERS = ("position", "date", "product", "value")
 Mask = NDArray[np.bool_]
 
 
@@ -31,7 +31,8 @@ class Intake:
         self.unmatched_key = ""
         self._placings = Placings()
         self._reviews, self._stock_phrases = Spill(folder / "reviews"), Spill(folder / "phrases")
-        self._tables: list[tuple[int, str, str]] = []  # Each table's first position, name and unit.
+        self.origins: list[Origin] = []
+        self._first_positions: list[int] = []  # Of each origin.
         self._next_position = 0
         self._faults: Counter[str] = Counter()  # Of the current table, with the first example of each.
         self._examples: dict[str, str] = {}
@@ -43,12 +44,14 @@ class Intake:
             return
         self._note_oddities(rows, keep)
         text = rows.text if keep.all() else rows.text.filter(keep)
-        users = rows.chunk.strings(rows.columns.user).filter(keep) if rows.columns.user else None
+        users = clean_ids(rows.chunk.strings(rows.columns.user).filter(keep))
+        products = clean_ids(rows.chunk.strings(rows.columns.product or rows.key).filter(keep))
         facts = np.zeros(len(text), FACTS)
+        facts["user"], facts["product"], facts["date"] = hash_ids(users), hash_ids(products), NO_DATE
         facts["kind"], facts["value"] = self._marks(rows, keep)
         facts["placing"] = self._number_placings(rows, keep)
         facts["fingerprint"], anonymous = fingerprint(text, users)
-        facts["position"] = self._tables[-1][0] + rows.chunk.numbers[keep]
+        facts["position"] = self._first_positions[-1] + rows.chunk.numbers[keep]
         self._next_position = int(facts["position"][-1]) + 1
         if anonymous.any():
             self._stock_phrases.add(facts[anonymous], text.filter(anonymous))
@@ -62,7 +65,7 @@ class Intake:
         for facts, text in self._stock_phrases.facts_and_text():
             # Copies of a phrase are told apart in an order that does not depend on that of the files.
             ranks = tree.ranks[facts["placing"]]
-            order = np.lexsort((facts["position"], facts["value"], ranks, facts["fingerprint"]))
+            order = np.lexsort((*(facts[name] for name in _TIE_BREAKERS), ranks, facts["fingerprint"]))
             facts = facts[order]
             facts["fingerprint"] = tell_apart(facts["fingerprint"])
             self._reviews.add(facts, text.take(order))
@@ -85,17 +88,23 @@ class Intake:
                 "most of the column. Name another with --rating or --label, or pass --no-labels."
             )
 
+    def locate(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """Turn spilled positions into an index into `origins` and a row number."""
+        firsts = np.array(self._first_positions)
+        origins = np.searchsorted(firsts, positions, "right") - 1
+        return origins.astype(np.int32), positions - firsts[origins]
+
     def describe(self, spilled_position: int) -> str:
-        index = bisect_right(self._tables, spilled_position, key=lambda table: table[0]) - 1
-        first, origin, unit = self._tables[index]
-        return position(origin, unit, spilled_position - first)
+        origins, numbers = self.locate(np.array([spilled_position]))
+        return self.origins[origins[0]].at(numbers[0])
 
     def _account_for(self, rows: Rows) -> None:
         files, count = self.report.files, len(rows.text)
         if not files or files[-1].name != rows.origin:
             self._end_table()
             files.append(FileReport(rows.origin))
-            self._tables.append((self._next_position, rows.origin, rows.chunk.unit))
+            self.origins.append(Origin(rows.origin, rows.chunk.unit))
+            self._first_positions.append(self._next_position)
         chosen = {**asdict(rows.columns), "domain": list(rows.columns.domain), "key": rows.key}
         files[-1].format, files[-1].encoding = rows.chunk.format, rows.chunk.encoding
         files[-1].columns = {role: column for role, column in chosen.items() if column}
@@ -103,7 +112,7 @@ class Intake:
         self.report.rows += count
         self._faults["rows"] += count
         for note, number in rows.chunk.notes:
-            where = position(rows.origin, rows.chunk.unit, number) if number else rows.origin
+            where = self.origins[-1].at(number) if number else rows.origin
             self.report.notes.add(note, 1, [where])
 
     def _usable(self, rows: Rows) -> Mask:

@@ -11,6 +11,7 @@ MAX_LINE_BYTES = 64_000_000
 MAX_DEPTH = 32
 MAX_DOMAINS = 100_000
 MAX_NAME_LENGTH = 300
+NO_DATE = -(2**31)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class ReadOptions:
     labels: bool = True
     header: bool = True
     encoding: str | None = None
+    product: str | None = None
 
     def __post_init__(self) -> None:
         if self.rating and self.label:

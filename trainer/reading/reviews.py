@@ -19,7 +19,7 @@ from trainer.reading.options import ReadOptions
 from trainer.reading.report import EXAMPLES, CatalogReport, Report
 from trainer.reading.sources import file_domains, find_sources
 from trainer.reading.spill import Facts
-from trainer.reading.tables import read_rows
+from trainer.reading.tables import Origin, read_rows
 
 BATCH_BYTES = 8_000_000
 _LABELS = ("positive", "negative", "neutral", "unlabeled")
@@ -30,6 +30,11 @@ SCHEMA = pa.schema(
         "label": pa.int8(),
         "rating": pa.float32(),
         "fingerprint": pa.uint64(),
+        "user": pa.uint64(),  # These two are hashes of the ids, and 0 where unknown.
+        "product": pa.uint64(),
+        "date": pa.int32(),  # Days since 1970, and `NO_DATE` where unknown.
+        "source": pa.int32(),  # An index into `Reviews.sources`.
+        "row": pa.int64(),  # Counted from 1, in the source's unit.
     }
 )
 
@@ -50,7 +55,8 @@ class Reviews:
 
     def __init__(self, intake: Intake) -> None:
         self._spill, self._tree = intake.finish()
-        self._ratings = intake.ratings
+        self._ratings, self._locate = intake.ratings, intake.locate
+        self.sources: list[Origin] = intake.origins
         self.scale = intake.ratings.settle()
         self.paths: list[CategoryPath] = self._tree.paths
         self.report: Report = intake.report
@@ -68,7 +74,9 @@ class Reviews:
             for part in np.split(np.arange(len(ends)), cuts + 1):
                 rows = listings.rows[part]
                 columns = listings.paths[part], labels[rows], listings.rating[rows], fingerprints[part]
-                yield pa.record_batch([text.take(rows), *columns], schema=SCHEMA)
+                identity = (facts[name][rows] for name in ("user", "product", "date"))
+                place = self._locate(facts["position"][rows])
+                yield pa.record_batch([text.take(rows), *columns, *identity, *place], schema=SCHEMA)
 
     def _listings(self, facts: Facts) -> _Listings:
         polarity, rating = self._ratings.interpret(facts["kind"], facts["value"])

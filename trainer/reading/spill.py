@@ -23,6 +23,9 @@ FACTS = np.dtype(
     [
         ("fingerprint", np.uint64),
         ("position", np.int64),  # Row numbers, counted on from one table to the next.
+        ("user", np.uint64),
+        ("product", np.uint64),
+        ("date", np.int32),
         ("length", np.int32),  # Of the text, in bytes. `Spill.add` fills it in.
         ("placing", np.int32),
         ("value", np.float32),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -39,11 +40,17 @@ class Rows:
     matched: NDArray[np.bool_] | None  # With a catalogue, the rows found in it.
 
     def position(self, row: int) -> str:
-        return position(self.origin, self.chunk.unit, self.chunk.numbers[row])
+        return Origin(self.origin, self.chunk.unit).at(self.chunk.numbers[row])
 
 
-def position(origin: str, unit: str, number: int) -> str:
-    return f"{origin}, {unit} {number}"
+class Origin(NamedTuple):
+    """A file, sheet or table, and what its rows are counted in: "row", "line", "record" or "review"."""
+
+    name: str
+    unit: str
+
+    def at(self, number: int) -> str:
+        return f"{self.name}, {self.unit} {number}"
 
 
 @contextmanager
