@@ -32,7 +32,7 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
-class _CacheFiles(CompileResultCacheImpl):  # type: ignore[misc]
+class _CacheFiles(CompileResultCacheImpl):
     """numba checks only a kernel's own file, though helpers and constants from others are compiled in."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -43,7 +43,7 @@ class _CacheFiles(CompileResultCacheImpl):  # type: ignore[misc]
         return super().get_filename_base(f"{fullname}-{_digest(self._module)}", abiflags)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
+class _Cache(FunctionCache):
     _impl_class = _CacheFiles
 
 
