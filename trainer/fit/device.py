@@ -1,6 +1,7 @@
 """What the loop needs from a device, and the choice of one."""
 
 import importlib.util
+import logging
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Protocol
 from connote.errors import InputError
 from connote.limits import check_choice
 from trainer.corpus import Corpus
-from trainer.fit.methods import Method
+from trainer.fit.methods import Method, choose_method
 from trainer.fit.schedule import Chunk
 from trainer.fit.state import Weights
-from trainer.settings import DeviceName
+from trainer.settings import DeviceName, FitSettings
 
 
 class Device(Protocol):
@@ -30,23 +31,26 @@ class Device(Protocol):
 AUTO_GPU_TOKENS = 1_000_000
 """`auto` fits a smaller corpus on the CPU, which is no slower there, and slightly better."""
 
+DRIVER_FILES = (Path("/dev/nvidiactl"), Path("/dev/dxg"))
 
-def choose_device(wanted: DeviceName) -> DeviceName:
+
+def choose_device(wanted: DeviceName, settings: FitSettings = FitSettings()) -> DeviceName:
+    """Settled before any review is read, so that a GPU that cannot run the fit costs no time."""
     check_choice("device", wanted, ("auto", "cpu", "cuda"))
     # Importing torch takes seconds, so look for the driver first.
-    has_driver = any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))
-    if wanted == "cpu" or (wanted == "auto" and not has_driver):
+    if wanted == "cpu" or (wanted == "auto" and not any(map(Path.exists, DRIVER_FILES))):
         return "cpu"
     if not all(map(importlib.util.find_spec, ("torch", "triton"))):
-        missing = "torch and Triton: install Connote's `gpu` extra"
+        lack: str | None = "torch and Triton: install Connote's `gpu` extra"
     else:
-        import torch
+        from trainer.gpu.trial import lack_of_gpu
 
-        if torch.cuda.is_available():
+        if not (lack := lack_of_gpu(choose_method(settings, tokens=0))):
             return "cuda"
-        missing = "an NVIDIA GPU, and torch finds none"
+        if wanted == "auto":
+            logging.getLogger(__name__).warning("Fitting on the CPU. A GPU fit needs %s.", lack)
     if wanted == "cuda":
-        raise InputError(f"--device cuda needs {missing}. --device cpu works everywhere.", param="device")
+        raise InputError(f"--device cuda needs {lack}. --device cpu works everywhere.", param="device")
     return "cpu"
 
 

@@ -9,9 +9,9 @@ from trainer.fit.state import Batch, Layout, Rates, Weights
 from trainer.gpu.rows import (
     BLOCK,
     Tile,
-    add_rows,
+    add_columns,
+    load_columns,
     load_paces,
-    load_rows,
     own_blocks,
     read_block,
     sigmoid,
@@ -19,12 +19,15 @@ from trainer.gpu.rows import (
 )
 
 WARPS = 8
+SLICE_CELLS = 4096
+"""Products pass through shared memory, so the partners' rows are taken this many numbers at a time."""
 
 
 def step(
     weights: Weights, layout: Layout, batch: Batch, rates: Rates, paces: torch.Tensor, programs: int
 ) -> None:
     _, groups, draws = batch.negatives.shape
+    width, partners = weights.vectors.shape[1], tile(methods.BLOCK + 2 * rates.window + groups * draws)
     _step[(programs,)](
         *weights,
         layout.slots,
@@ -33,23 +36,36 @@ def step(
         len(batch.blocks),
         *map(float, rates[:4]),
         NODES=layout.slots.shape[1],
-        WIDTH=weights.vectors.shape[1],
+        WIDTH=width,
         WINDOW=rates.window,
         GROUPS=groups,
         DRAWS=draws,
-        PARTNERS=tile(methods.BLOCK + 2 * rates.window + groups * draws),
+        PARTNERS=partners,
+        SLICE=tile(min(width, SLICE_CELLS // partners)),
         num_warps=WARPS,
         num_stages=1,
     )
 
 
 @triton.jit
+def _load_slice(
+    vectors: Tile, contexts: Tile, direction: Tile, words: Tile, own: Tile, partners: Tile, columns: Tile,
+    WIDTH: tl.constexpr,
+) -> tuple[Tile, Tile, Tile, Tile]:  # fmt: skip
+    return (
+        load_columns(vectors, words, columns, WIDTH),
+        load_columns(vectors, own, columns, WIDTH),
+        load_columns(contexts, partners, columns, WIDTH),
+        load_columns(direction, tl.arange(0, 1), columns, WIDTH),
+    )
+
+
+@triton.jit
 def _fit_of(
-    u: Tile, v: Tile, s: Tile, times: Tile, targets: Tile, weight: Tile, label: Tile
+    scores: Tile, feeling: Tile, times: Tile, targets: Tile, weight: Tile, label: Tile
 ) -> tuple[Tile, Tile, Tile]:
-    """Return each position's log-likelihood under `u`, and the errors of its partners and its label."""
-    chances = sigmoid(tl.dot(u, tl.trans(v)))
-    felt = sigmoid(tl.sum(u * s, 1, keep_dims=True))
+    """Return each position's log-likelihood, and the errors of its partners and its label."""
+    chances, felt = sigmoid(scores), sigmoid(feeling)
     likelihood = tl.sum(times * tl.log(tl.abs(1 - targets - chances)), 1, keep_dims=True)
     return (
         likelihood + weight * tl.log(tl.abs(1 - label - felt)),
@@ -64,6 +80,7 @@ def _step(
     paces: Tile, stream: Tile, blocks: Tile, draws: Tile, count: Tile, rate: Tile, offset_rate: Tile,
     direction_rate: Tile, sentiment_weight: Tile, NODES: tl.constexpr, WIDTH: tl.constexpr,
     WINDOW: tl.constexpr, GROUPS: tl.constexpr, DRAWS: tl.constexpr, PARTNERS: tl.constexpr,
+    SLICE: tl.constexpr,
 ) -> None:  # fmt: skip
     # One tile holds all of a block's partners: the words `j` of its windows, then its negatives `k`.
     i, j, only = tl.arange(0, BLOCK), tl.arange(0, PARTNERS) - WINDOW, tl.arange(0, 1)
@@ -87,12 +104,22 @@ def _step(
         times = tl.where(in_group, tl.sum(seen, 1, keep_dims=True), seen)
         weight = tl.where(real, tl.where(label >= 0, sentiment_weight, 0.0), 0.0)
 
-        v, s = load_rows(contexts, partners, WIDTH), load_rows(direction, only, WIDTH)
-        common, specific = load_rows(vectors, words, WIDTH), load_rows(vectors, own, WIDTH)
+        common_scores, common_feeling = tl.zeros_like(times), tl.zeros_like(weight)
+        own_scores, own_feeling = tl.zeros_like(times), tl.zeros_like(weight)
+        for column in range(0, WIDTH, SLICE):
+            columns = column + tl.arange(0, SLICE)
+            common, specific, v, s = _load_slice(
+                vectors, contexts, direction, words, own, partners, columns, WIDTH
+            )
+            common_scores = tl.dot(common, tl.trans(v), common_scores)
+            own_scores = tl.dot(specific, tl.trans(v), own_scores)
+            common_feeling += tl.sum(common * s, 1, keep_dims=True)
+            own_feeling += tl.sum(specific * s, 1, keep_dims=True)
+        liked = tl.maximum(label, 0)
         common_fit, common_errors, common_label = _fit_of(
-            common, v, s, times, targets, weight, tl.maximum(label, 0)
+            common_scores, common_feeling, times, targets, weight, liked
         )
-        own_fit, own_errors, own_label = _fit_of(specific, v, s, times, targets, weight, tl.maximum(label, 0))
+        own_fit, own_errors, own_label = _fit_of(own_scores, own_feeling, times, targets, weight, liked)
 
         has_own = (own >= 0)[:, None]
         prior = tl.load(p_common + words[:, None], has_own, 0.5)
@@ -102,11 +129,19 @@ def _step(
 
         common_errors, common_label = posterior * common_errors, posterior * common_label
         own_errors, own_label = (1 - posterior) * own_errors, (1 - posterior) * own_label
-        pace = load_paces(paces, words)
-        add_rows(vectors, words, rate * pace * (tl.dot(common_errors, v) + common_label * s), WIDTH)
-        add_rows(vectors, own, offset_rate * pace * (tl.dot(own_errors, v) + own_label * s), WIDTH)
-        v_gradient = tl.dot(tl.trans(own_errors), specific, tl.dot(tl.trans(common_errors), common))
-        add_rows(contexts, partners, rate * load_paces(paces, partners) * v_gradient, WIDTH)
-        s_gradient = tl.sum(common_label * common + own_label * specific, 0, keep_dims=True)
-        add_rows(direction, only, direction_rate * s_gradient, WIDTH)
+        pace, partner_pace = load_paces(paces, words), load_paces(paces, partners)
+        # A slice's gradient reads only that slice, so the earlier slices' changes do not reach it.
+        for column in range(0, WIDTH, SLICE):
+            columns = column + tl.arange(0, SLICE)
+            common, specific, v, s = _load_slice(
+                vectors, contexts, direction, words, own, partners, columns, WIDTH
+            )
+            common_gradient = tl.dot(common_errors, v) + common_label * s
+            own_gradient = tl.dot(own_errors, v) + own_label * s
+            v_gradient = tl.dot(tl.trans(own_errors), specific, tl.dot(tl.trans(common_errors), common))
+            s_gradient = tl.sum(common_label * common + own_label * specific, 0, keep_dims=True)
+            add_columns(vectors, words, columns, rate * pace * common_gradient, WIDTH)
+            add_columns(vectors, own, columns, offset_rate * pace * own_gradient, WIDTH)
+            add_columns(contexts, partners, columns, rate * partner_pace * v_gradient, WIDTH)
+            add_columns(direction, only, columns, direction_rate * s_gradient, WIDTH)
         tl.debug_barrier()

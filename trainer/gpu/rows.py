@@ -41,22 +41,32 @@ def read_block(blocks: Tile, block: Tile) -> tuple[Tile, ...]:
 
 
 @triton.jit
-def _cells(table: Tile, rows: Tile, WIDTH: tl.constexpr) -> tuple[Tile, Tile]:
-    columns = tl.arange(0, triton.next_power_of_2(WIDTH))[None, :]
+def _cells(table: Tile, rows: Tile, columns: Tile, WIDTH: tl.constexpr) -> tuple[Tile, Tile]:
+    columns = columns[None, :]
     return table + rows.to(tl.int64)[:, None] * WIDTH + columns, (rows >= 0)[:, None] & (columns < WIDTH)
 
 
 @triton.jit
-def load_rows(table: Tile, rows: Tile, WIDTH: tl.constexpr) -> Tile:
+def load_columns(table: Tile, rows: Tile, columns: Tile, WIDTH: tl.constexpr) -> Tile:
     """Row -1 reads as zeros. The load skips the first-level cache, which never sees others' updates."""
-    cells, mask = _cells(table, rows, WIDTH)
+    cells, mask = _cells(table, rows, columns, WIDTH)
     return tl.load(cells, mask, 0.0, cache_modifier=".cg")
 
 
 @triton.jit
-def add_rows(table: Tile, rows: Tile, change: Tile, WIDTH: tl.constexpr) -> None:
-    cells, mask = _cells(table, rows, WIDTH)
+def add_columns(table: Tile, rows: Tile, columns: Tile, change: Tile, WIDTH: tl.constexpr) -> None:
+    cells, mask = _cells(table, rows, columns, WIDTH)
     tl.atomic_add(cells, change, mask, sem="relaxed")
+
+
+@triton.jit
+def load_rows(table: Tile, rows: Tile, WIDTH: tl.constexpr) -> Tile:
+    return load_columns(table, rows, tl.arange(0, triton.next_power_of_2(WIDTH)), WIDTH)
+
+
+@triton.jit
+def add_rows(table: Tile, rows: Tile, change: Tile, WIDTH: tl.constexpr) -> None:
+    add_columns(table, rows, tl.arange(0, triton.next_power_of_2(WIDTH)), change, WIDTH)
 
 
 @triton.jit
