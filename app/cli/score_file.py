@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from connote.export.scoring import RowScorer
     from connote.export.sheets import Writer
     from connote.model import Model
-    from trainer.reading import ScannedRows
+    from trainer.reading import VerbatimRows
 
 
 def _option(*names: str, metavar: str, help: str) -> Any:
@@ -42,7 +42,7 @@ ColumnsOption = Annotated[
 ]
 
 _LOG_SECONDS = 10
-_Scored = Iterator[tuple["ScannedRows", dict[str, list[Any]]]]
+_Scored = Iterator[tuple["VerbatimRows", dict[str, list[Any]]]]
 
 
 @dataclass(frozen=True)
@@ -97,14 +97,14 @@ def score_file(model: "Model", job: FileJob, domain: str | None, explain: bool, 
 def _score(job: FileJob, scorer: "RowScorer", damaged: list[int]) -> _Scored:
     from rich.console import Console
 
-    from trainer.reading import scan_file
+    from trainer.reading import read_verbatim
 
     console = Console(stderr=True, highlight=False)
     started = logged = time.monotonic()
     # A compressed file does not say how many rows it has, so progress is a count and not a share.
     status = console.status("Scoring")
     with status if console.is_terminal else nullcontext():
-        for rows in scan_file(job.file, job.reading):
+        for rows in read_verbatim(job.file, job.reading):
             yield rows, scorer.score(rows.names, rows.texts, rows.paths)
             damaged.append(sum(rows.damaged))
             now = time.monotonic()
@@ -120,7 +120,7 @@ def _score(job: FileJob, scorer: "RowScorer", damaged: list[int]) -> _Scored:
 def _write_sheet(file: BinaryIO, write: "Writer", scored: _Scored, output: Path | None) -> None:
     from connote.export.sheets import write_parquet
     from connote.export.spool import Spool
-    from trainer.reading.chunks import as_text as cell_text
+    from trainer.reading.grids import as_text as cell_text
 
     # Beside the output, because the folder for temporary files may be in memory.
     with tempfile.TemporaryFile(dir=output and output.parent) as scratch:
@@ -144,7 +144,7 @@ def _json_rows(scored: _Scored) -> Iterator[bytes]:
 
     import orjson
 
-    from trainer.reading.chunks import as_text as cell_text
+    from trainer.reading.grids import as_text as cell_text
 
     for rows, scores in scored:
         for row, added in zip(rows.rows, zip(*scores.values(), strict=True), strict=True):

@@ -18,7 +18,7 @@ from connote.arrays import Array
 from connote.tables import Tables
 from connote.vectors import Vectors
 from trainer.evaluation.reviews import known_words
-from trainer.reading import ReadOptions, scan_file
+from trainer.reading import ReadOptions, read_verbatim
 from trainer.settings import CorpusSettings, FitSettings
 
 PAPER = {
@@ -55,7 +55,7 @@ def read(name: str) -> pd.DataFrame:
     reviews = pd.concat(
         pd.DataFrame(part.rows).rename(columns=_COLUMNS).reindex(columns=["stars", "item", "user"])
         .assign(text=part.texts, path=part.paths)
-        for part in scan_file(file, options)
+        for part in read_verbatim(file, options)
     )  # fmt: skip
     reviews = reviews[reviews.text.str.strip() != ""].drop_duplicates("text")
     return reviews.assign(stars=reviews.stars.astype(float))

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from trainer.reading import ReadOptions, chunks, read_reviews, spill
+from trainer.reading import ReadOptions, grids, read_reviews, spill
 
 HEADER = ["text", "rating", "category"]
 ROWS = [
@@ -76,6 +76,6 @@ def read(tmp_path, save):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make a small file cross the boundaries of many blocks, runs and ranges."""
-    monkeypatch.setattr(chunks, "BLOCK_BYTES", 1500)
+    monkeypatch.setattr(grids, "BLOCK_BYTES", 1500)
     monkeypatch.setattr(spill, "RUN_BYTES", 3000)
     monkeypatch.setattr(spill, "RANGE_BYTES", 5000)

@@ -8,16 +8,16 @@ from trainer.reading.options import ReadOptions
 if TYPE_CHECKING:
     from trainer.reading.report import Report
     from trainer.reading.reviews import Reviews, read_reviews
-    from trainer.reading.scan import ScannedRows, scan_file
+    from trainer.reading.verbatim import VerbatimRows, read_verbatim
 
-__all__ = ["ReadOptions", "Report", "Reviews", "ScannedRows", "read_reviews", "scan_file"]
+__all__ = ["ReadOptions", "Report", "Reviews", "VerbatimRows", "read_reviews", "read_verbatim"]
 
 _MODULES = {
     "Report": "report",
     "Reviews": "reviews",
     "read_reviews": "reviews",
-    "ScannedRows": "scan",
-    "scan_file": "scan",
+    "VerbatimRows": "verbatim",
+    "read_verbatim": "verbatim",
 }
 
 

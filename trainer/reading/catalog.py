@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from connote.errors import InputError
 from trainer.reading.categories import ROOT, Placing, deepest, placings_of
-from trainer.reading.chunks import Chunk
 from trainer.reading.columns import KEYS, choose_domain, listing, named, plain_name, wanted_in_catalog
 from trainer.reading.fingerprints import clean_ids, hash_ids
-from trainer.reading.formats import read_chunks
+from trainer.reading.formats import read_grids
+from trainer.reading.grids import Grid
 from trainer.reading.options import ReadOptions
-from trainer.reading.sources import find_sources
+from trainer.reading.sources import File, Source, find_files
 
 # Amazon's 2018 catalogues run on from the categories into the product's selling points.
 _LONGEST_NAME = 100
@@ -34,15 +34,20 @@ class Catalog:
         assert options.catalog
         self._options = options
         self._wanted = wanted_in_catalog(options)
-        self.sources, _ = find_sources([options.catalog])
+        self.sources, _ = find_files([options.catalog])
         self._indexes: dict[str, _Index] = {}
         self.domain: tuple[str, ...] = ()
         self.example_key = ""
         self.damaged = 0
-        first = next((chunk for source in self.sources for chunk in read_chunks(source, self._wanted)), None)
+        first = next((grid for source in self.sources for grid in read_grids(source, self._wanted)), None)
         if first is None:
             raise InputError(f"The catalogue {options.catalog} has no rows.")
         self._names = first.names
+
+    def includes(self, source: Source) -> bool:
+        return isinstance(source, File) and any(
+            (own.path.resolve(), own.member) == (source.path.resolve(), source.member) for own in self.sources
+        )
 
     def choose_keys(self, names: Sequence[str]) -> tuple[str, str]:
         """The column of the reviews and the column of the catalogue that hold the same product ids."""
@@ -64,13 +69,13 @@ class Catalog:
         )
 
     def look_up(
-        self, chunk: Chunk, keys: tuple[str, str]
+        self, grid: Grid, keys: tuple[str, str]
     ) -> tuple[list[Placing], NDArray[np.intp], NDArray[np.bool_]]:
-        """The distinct placings of a chunk, which one each row has, and which rows are in the catalogue."""
+        """The distinct placings of a grid, which one each row has, and which rows are in the catalogue."""
         if keys[1] not in self._indexes:
             self._indexes[keys[1]] = self._load(keys[1])
         index = self._indexes[keys[1]]
-        hashes = _hashes(chunk, keys[0])
+        hashes = _hashes(grid, keys[0])
         at = np.searchsorted(index.keys, hashes).clip(max=len(index.keys) - 1)
         matched = index.keys[at] == hashes
         numbers, codes = np.unique(np.where(matched, index.numbers[at], 0), return_inverse=True)
@@ -80,26 +85,26 @@ class Catalog:
         numbering: dict[Placing, int] = {ROOT: 0}
         hashes, numbers = [np.empty(0, np.uint64)], [np.empty(0, np.int32)]
         for source in self.sources:
-            for chunk in read_chunks(source, self._wanted):
+            for grid in read_grids(source, self._wanted):
                 try:
-                    column = named(chunk.names, key, "--key")
-                    self.domain, fallback = choose_domain(chunk.names, self._options)
+                    column = named(grid.names, key, "--key")
+                    self.domain, fallback = choose_domain(grid.names, self._options)
                     if not self.domain:
                         raise InputError(
-                            f"no categories among {listing(chunk.names)}. Name them with --domain."
+                            f"no categories among {listing(grid.names)}. Name them with --domain."
                         )
                 except InputError as error:
                     raise InputError(f"in the catalogue {source.name}, {error.message}") from error
-                placings, codes = placings_of(chunk, self.domain, fallback, self._options)
+                placings, codes = placings_of(grid, self.domain, fallback, self._options)
                 found = [numbering.setdefault(_without_prose(each), len(numbering)) for each in placings]
-                usable = (ids := _hashes(chunk, column)) != 0
-                if chunk.damaged is not None:
-                    usable &= ~chunk.damaged
-                    self.damaged += int(chunk.damaged.sum())
+                usable = (ids := _hashes(grid, column)) != 0
+                if grid.damaged is not None:
+                    usable &= ~grid.damaged
+                    self.damaged += int(grid.damaged.sum())
                 hashes.append(ids[usable])
                 numbers.append(np.array(found, np.int32)[codes[usable]])
                 if usable.any():
-                    self.example_key = chunk.strings(column)[int(usable.argmax())].as_py()
+                    self.example_key = grid.strings(column)[int(usable.argmax())].as_py()
         if not self.example_key:
             raise InputError(f"the catalogue has no products with a value in {key!r}.")
         return _merge_repeats(np.concatenate(hashes), np.concatenate(numbers), numbering)
@@ -124,5 +129,5 @@ def _without_prose(placing: Placing) -> Placing:
     return deepest(tuple(takewhile(lambda name: len(name) <= _LONGEST_NAME, path)) for path in placing)
 
 
-def _hashes(chunk: Chunk, column: str) -> NDArray[np.uint64]:
-    return hash_ids(clean_ids(chunk.strings(column)))
+def _hashes(grid: Grid, column: str) -> NDArray[np.uint64]:
+    return hash_ids(clean_ids(grid.strings(column)))

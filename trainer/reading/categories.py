@@ -17,7 +17,7 @@ import orjson
 from numpy.typing import NDArray
 
 from connote.errors import LimitExceeded
-from trainer.reading.chunks import Chunk, as_text
+from trainer.reading.grids import Grid, as_text
 from trainer.reading.options import MAX_DEPTH, MAX_DOMAINS, MAX_NAME_LENGTH, ReadOptions
 from trainer.reading.ratings import MISSING
 
@@ -31,10 +31,10 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 
 
 def placings_of(
-    chunk: Chunk, columns: Sequence[str], fallback: str | None, options: ReadOptions
+    grid: Grid, columns: Sequence[str], fallback: str | None, options: ReadOptions
 ) -> tuple[list[Placing], NDArray[np.intp]]:
-    """The distinct placings in a chunk, and which one each row has."""
-    values, codes = chunk.distinct([*columns, fallback] if fallback else columns)
+    """The distinct placings in a grid, and which one each row has."""
+    values, codes = grid.distinct([*columns, fallback] if fallback else columns)
     placings = []
     for cells in values:
         placing = parse_placing(cells[: len(columns)], options)

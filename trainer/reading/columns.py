@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from connote.errors import InputError
-from trainer.reading.chunks import Wanted
+from trainer.reading.grids import Wanted
 from trainer.reading.options import ReadOptions
 
 # Names are compared without case, spaces or punctuation. A later group counts where no earlier one is found.

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from trainer.reading.chunks import as_mask
+from trainer.reading.grids import as_mask
 from trainer.reading.ratings import MISSING
 
 # Below about eight words, different people write the same thing.

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from connote.errors import ConnoteError, InputError, LimitExceeded
 from trainer.reading.categories import Placings, Tree
-from trainer.reading.chunks import as_mask, is_blank
 from trainer.reading.fingerprints import clean_ids, fingerprint, hash_ids, tell_apart
+from trainer.reading.grids import as_mask, is_blank
 from trainer.reading.options import MAX_REVIEW_BYTES, NO_DATE, ReadOptions
 from trainer.reading.ratings import Kind, Ratings
 from trainer.reading.report import FileReport, Report, Tally
+from trainer.reading.rows import Origin, Rows, located
 from trainer.reading.spill import FACTS, Spill
-from trainer.reading.tables import Origin, Rows, located
 
 _TOTALS = r"(?i)^\s*(?:grand |sub)?totals?\s*:?\s*$"
 _TIE_BREAKERS = ("position", "date", "product", "value")
@@ -44,14 +44,14 @@ class Intake:
             return
         self._note_oddities(rows, keep)
         text = rows.text if keep.all() else rows.text.filter(keep)
-        users = clean_ids(rows.chunk.strings(rows.columns.user).filter(keep))
-        products = clean_ids(rows.chunk.strings(rows.columns.product or rows.key).filter(keep))
+        users = clean_ids(rows.grid.strings(rows.columns.user).filter(keep))
+        products = clean_ids(rows.grid.strings(rows.columns.product or rows.key).filter(keep))
         facts = np.zeros(len(text), FACTS)
         facts["user"], facts["product"], facts["date"] = hash_ids(users), hash_ids(products), NO_DATE
         facts["kind"], facts["value"] = self._marks(rows, keep)
         facts["placing"] = self._number_placings(rows, keep)
         facts["fingerprint"], anonymous = fingerprint(text, users)
-        facts["position"] = self._first_positions[-1] + rows.chunk.numbers[keep]
+        facts["position"] = self._first_positions[-1] + rows.grid.numbers[keep]
         self._next_position = int(facts["position"][-1]) + 1
         if anonymous.any():
             self._stock_phrases.add(facts[anonymous], text.filter(anonymous))
@@ -103,15 +103,15 @@ class Intake:
         if not files or files[-1].name != rows.origin:
             self._end_table()
             files.append(FileReport(rows.origin))
-            self.origins.append(Origin(rows.origin, rows.chunk.unit))
+            self.origins.append(Origin(rows.origin, rows.grid.unit))
             self._first_positions.append(self._next_position)
         chosen = {**asdict(rows.columns), "domain": list(rows.columns.domain), "key": rows.key}
-        files[-1].format, files[-1].encoding = rows.chunk.format, rows.chunk.encoding
+        files[-1].format, files[-1].encoding = rows.grid.format, rows.grid.encoding
         files[-1].columns = {role: column for role, column in chosen.items() if column}
         files[-1].rows += count
         self.report.rows += count
         self._faults["rows"] += count
-        for note, number in rows.chunk.notes:
+        for note, number in rows.grid.notes:
             where = self.origins[-1].at(number) if number else rows.origin
             self.report.notes.add(note, 1, [where])
 
@@ -122,7 +122,7 @@ class Intake:
             _tally(self.report.skipped, reason, rows, mask & keep)
             keep[mask] = False
 
-        if (damaged := rows.chunk.damaged) is not None and damaged.any():
+        if (damaged := rows.grid.damaged) is not None and damaged.any():
             skip("damaged row", damaged)
             self._faults["damaged"] += int(damaged.sum())
             self._examples.setdefault("damaged", rows.position(int(damaged.argmax())))
@@ -131,7 +131,7 @@ class Intake:
         skip("empty text", blank)
         if (named_like_column := as_mask(pc.equal(rows.text, rows.columns.text))).any():
             other = rows.columns.rating or rows.columns.label or rows.columns.text
-            skip("repeated header", named_like_column & as_mask(pc.equal(rows.chunk.strings(other), other)))
+            skip("repeated header", named_like_column & as_mask(pc.equal(rows.grid.strings(other), other)))
         skip("totals row", as_mask(pc.match_substring_regex(rows.text, _TOTALS)))
 
         lengths = pc.binary_length(rows.text).to_numpy() * keep
@@ -145,7 +145,7 @@ class Intake:
     def _note_oddities(self, rows: Rows, keep: Mask) -> None:
         notes = self.report.notes
         _tally(notes, "star headline removed from the text", rows, rows.had_headline & keep)
-        if rows.chunk.encoding and "\ufffd".encode() in rows.text.buffers()[2].to_pybytes():
+        if rows.grid.encoding and "\ufffd".encode() in rows.text.buffers()[2].to_pybytes():
             garbled = as_mask(pc.match_substring(rows.text, "\ufffd"))
             _tally(notes, "unreadable characters; check --encoding", rows, garbled & keep)
         if rows.matched is not None and rows.key:
@@ -153,7 +153,7 @@ class Intake:
             _tally(notes, "not in the catalogue, so placed at the root", rows, unmatched)
             self.matches.update({True: int((keep & rows.matched).sum()), False: int(unmatched.sum())})
             if unmatched.any():
-                self.unmatched_key = rows.chunk.strings(rows.key)[int(unmatched.argmax())].as_py()
+                self.unmatched_key = rows.grid.strings(rows.key)[int(unmatched.argmax())].as_py()
 
     def _number_placings(self, rows: Rows, keep: Mask) -> NDArray[np.int32]:
         codes = rows.placing_of_row[keep]
@@ -171,7 +171,7 @@ class Intake:
         column = rows.columns.rating or rows.columns.label
         if column is None:
             return np.array([Kind.NONE], np.int8), np.array([np.nan], np.float32)
-        cells, codes = rows.chunk.distinct([column])
+        cells, codes = rows.grid.distinct([column])
         used = {code: cells[code][0] for code in np.unique(codes[keep]).tolist()}
         kinds, values = np.zeros(len(cells), np.int8), np.full(len(cells), np.nan, np.float32)
         for code, cell in used.items():

@@ -1,10 +1,11 @@
-"""Reads review files into one de-duplicated, shuffled stream."""
+"""Reads files and tables of reviews into one de-duplicated, shuffled stream."""
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +18,9 @@ from trainer.reading.categories import CategoryPath
 from trainer.reading.intake import Intake
 from trainer.reading.options import ReadOptions
 from trainer.reading.report import EXAMPLES, CatalogReport, Report
-from trainer.reading.sources import file_domains, find_sources
+from trainer.reading.rows import Origin, read_rows
+from trainer.reading.sources import File, file_domains, find_sources
 from trainer.reading.spill import Facts
-from trainer.reading.tables import Origin, read_rows
 
 BATCH_BYTES = 8_000_000
 _LABELS = ("positive", "negative", "neutral", "unlabeled")
@@ -125,13 +126,15 @@ class Reviews:
         return path_counts.tolist()
 
 
-def read_reviews(files: Sequence[str | Path], options: ReadOptions, workdir: Path) -> Reviews:
-    """Read files, folders and globs. The result needs `workdir`, which the caller deletes afterwards."""
-    sources, ignored = find_sources(files)
+def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
+    """Read files, folders and globs; or pandas, Polars or Arrow tables, a dict of columns, or dicts.
+
+    The result needs `workdir`, which the caller deletes afterwards.
+    """
+    sources, ignored = find_sources(given)
     catalog = Catalog(options) if options.catalog else None
     if catalog:  # A folder of reviews often holds its catalogue too.
-        catalogs = {(source.path.resolve(), source.member) for source in catalog.sources}
-        sources = [source for source in sources if (source.path.resolve(), source.member) not in catalogs]
+        sources = [source for source in sources if not catalog.includes(source)]
         if not sources:
             raise InputError(f"{options.catalog} is given both as the reviews and as their catalogue.")
 
@@ -139,9 +142,10 @@ def read_reviews(files: Sequence[str | Path], options: ReadOptions, workdir: Pat
         workdir.mkdir(parents=True, exist_ok=True)
         intake = Intake(options, Path(tempfile.mkdtemp(prefix="reviews-", dir=workdir)))
         intake.report.notes.add("file of another type, not read", len(ignored), ignored)
-        for source, domain in file_domains(sources).items():
+        domains = file_domains([source for source in sources if isinstance(source, File)])
+        for source in sources:
             before = intake.report.rows
-            for rows in read_rows(source, options, catalog, domain):
+            for rows in read_rows(source, options, catalog, domains.get(source)):
                 intake.add(rows)
             if intake.report.rows == before:
                 intake.report.notes.add("file with no rows", 1, [source.name])

@@ -1,4 +1,4 @@
-"""Turns files, folders, globs and archives into streams of bytes, each with a name."""
+"""Turns what a caller gives (files, folders, globs, archives or tables) into sources, each with a name."""
 
 import bz2
 import glob
@@ -8,10 +8,10 @@ import lzma
 import os
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -31,7 +31,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"
 
 
 @dataclass(frozen=True)
-class Source:
+class File:
     """A file, or one member of a zip archive."""
 
     path: Path
@@ -54,8 +54,45 @@ class Source:
             yield stream
 
 
-def find_sources(files: Sequence[str | Path]) -> tuple[list[Source], list[str]]:
-    """Return each source once, and the names of what was passed over inside folders and archives."""
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A pandas, Polars or Arrow table, a dict of columns, or an iterable of dicts."""
+
+    rows: Any
+    name: str = "the table"
+
+
+Source = File | Frame
+
+
+def find_sources(given: Any) -> tuple[Sequence[Source], list[str]]:
+    """Take a path, a table, several of either, or dicts. Also return the names of the files passed over."""
+    if isinstance(given, str | os.PathLike):
+        return find_files([given])
+    if _is_table(given):
+        return [Frame(given)], []
+    if not isinstance(given, Iterable) or isinstance(given, bytes | io.IOBase):
+        raise InputError(f"Cannot read a {type(given).__name__}: give paths, a table or dictionaries.")
+    items = iter(given)
+    first = list(islice(items, 1))
+    if not first or isinstance(first[0], Mapping):
+        return [Frame(chain(first, items))], []
+    several = [*first, *items]
+    if all(map(_is_table, several)):
+        return [Frame(rows, f"table {number}") for number, rows in enumerate(several, 1)], []
+    if odd := [each for each in several if not isinstance(each, str | os.PathLike)]:
+        raise InputError(
+            f"Cannot read a {type(odd[0]).__name__} in a list: give paths, tables or dictionaries."
+        )
+    return find_files(several)
+
+
+def _is_table(given: Any) -> bool:
+    return hasattr(given, "items") or hasattr(given, "__arrow_c_stream__")
+
+
+def find_files(files: Sequence[str | os.PathLike[str]]) -> tuple[list[File], list[str]]:
+    """Return each file once, and the names of what was passed over inside folders and archives."""
     ignored: list[str] = []
     paths = {path.resolve(): path for file in files for path in _expand(Path(file), ignored)}
     sources = [source for path in paths.values() for source in _members(path, ignored)]
@@ -65,13 +102,13 @@ def find_sources(files: Sequence[str | Path]) -> tuple[list[Source], list[str]]:
     return sources, ignored
 
 
-def file_domains(sources: Sequence[Source]) -> dict[Source, tuple[str, ...]]:
+def file_domains(sources: Sequence[File]) -> dict[Source, tuple[str, ...]]:
     """Name a category for each source, after the folders and file names that tell the sources apart."""
     places = [Path(os.path.abspath(source.path), source.member or "").parts for source in sources]  # noqa: PTH100
     folders = zip(*(place[:-1] for place in places), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
     same_name = len(places) > 1 and len({_DATA_SUFFIX.sub("", place[-1]) for place in places}) == 1
-    domains = {}
+    domains: dict[Source, tuple[str, ...]] = {}
     for source, place in zip(sources, places, strict=True):
         parts = place[shared:-1] if same_name and place[shared:-1] else place[shared:]
         # A partitioned data set has folders such as `category=Books`.
@@ -98,19 +135,19 @@ def _expand(path: Path, ignored: list[str]) -> Iterator[Path]:
                 yield file
 
 
-def _members(path: Path, ignored: list[str]) -> list[Source]:
+def _members(path: Path, ignored: list[str]) -> list[File]:
     try:
         if not path.is_file() or not zipfile.is_zipfile(path):
-            return [Source(path)]
+            return [File(path)]
         with zipfile.ZipFile(path) as archive:
             if _is_workbook(archive):
-                return [Source(path)]
+                return [File(path)]
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise InputError(f"{path} has a password: unpack it first.")
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
     except zipfile.BadZipFile as error:
         raise InputError(f"{path} is damaged or cut short ({error}).") from error
-    return [Source(path, name) for name in names if _holds_data(PurePath(name), f"{path}/{name}", ignored)]
+    return [File(path, name) for name in names if _holds_data(PurePath(name), f"{path}/{name}", ignored)]
 
 
 def _holds_data(inside: PurePath, name: str, ignored: list[str]) -> bool:

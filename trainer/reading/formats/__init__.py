@@ -1,4 +1,4 @@
-"""Tells formats apart by their content, and reads each into chunks."""
+"""Tells formats apart by their content, and reads each into grids."""
 
 import lzma
 import re
@@ -16,23 +16,27 @@ from typing import IO
 import pyarrow as pa
 
 from connote.errors import ConnoteError, InputError
-from trainer.reading.chunks import Chunk, Wanted
 from trainer.reading.formats.decoding import Decoded
 from trainer.reading.formats.delimited import read_delimited
+from trainer.reading.formats.frames import read_frame
 from trainer.reading.formats.parquet import read_parquet
 from trainer.reading.formats.records import read_json, read_tagged
 from trainer.reading.formats.workbook import read_workbook
-from trainer.reading.sources import Source
+from trainer.reading.grids import Grid, Wanted
+from trainer.reading.sources import Frame, Source
 
 _JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]])")
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 
 
-def read_chunks(source: Source, wanted: Wanted) -> Iterator[Chunk]:
+def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
     """Read one source. Every failure names it."""
     try:
-        with source.open() as stream:
-            yield from _read(stream, wanted)
+        if isinstance(source, Frame):
+            yield from read_frame(source.rows, wanted)
+        else:
+            with source.open() as stream:
+                yield from _read(stream, wanted)
     except ConnoteError as error:
         raise type(error)(f"{source.name}: {error.message}", candidates=error.candidates) from error
     except (*_DAMAGE, OSError, NotImplementedError) as error:
@@ -41,7 +45,7 @@ def read_chunks(source: Source, wanted: Wanted) -> Iterator[Chunk]:
         raise InputError(f"{source.name} is damaged or cut short: {error}") from error
 
 
-def _read(stream: BufferedReader, wanted: Wanted) -> Iterator[Chunk]:
+def _read(stream: BufferedReader, wanted: Wanted) -> Iterator[Grid]:
     magic = stream.peek(512)
     if magic.startswith(b"PAR1"):
         with _seekable(stream) as file:
@@ -53,11 +57,11 @@ def _read(stream: BufferedReader, wanted: Wanted) -> Iterator[Chunk]:
         raise InputError("this is a tar archive: unpack it and give the folder.")
     else:
         decoded = Decoded(stream, wanted.encoding)
-        for chunk in _read_text(iter(decoded), wanted):
-            yield replace(chunk, encoding=decoded.encoding or "utf-8")
+        for grid in _read_text(iter(decoded), wanted):
+            yield replace(grid, encoding=decoded.encoding or "utf-8")
 
 
-def _read_text(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
+def _read_text(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
     head = next(blocks, b"")
     if json_start := _JSON.match(head):
         return read_json(chain([head], blocks), json_start.end(), wanted)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from connote.errors import InputError, LimitExceeded
-from trainer.reading import chunks
+from trainer.reading import grids
 from trainer.reading.options import MAX_LINE_BYTES
 
 
@@ -18,7 +18,7 @@ class Decoded:
 
     def __iter__(self) -> Iterator[bytes]:
         decoder = None
-        while block := self._stream.read(chunks.BLOCK_BYTES):
+        while block := self._stream.read(grids.BLOCK_BYTES):
             if not self.encoding and block.isascii() and b"\0" not in block[:4]:
                 yield block
                 continue

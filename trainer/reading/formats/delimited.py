@@ -10,25 +10,25 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from trainer.reading.chunks import (
+from trainer.reading.formats.decoding import whole_lines
+from trainer.reading.formats.dialect import Dialect
+from trainer.reading.formats.quotes import MARK, Mender, Remark
+from trainer.reading.grids import (
     HEADER_SEARCH_ROWS,
-    Chunk,
+    Grid,
     Wanted,
     as_mask,
     column_names,
     header_score,
     is_blank,
 )
-from trainer.reading.formats.decoding import whole_lines
-from trainer.reading.formats.dialect import Dialect
-from trainer.reading.formats.quotes import MARK, Mender, Remark
 
 _DELIMITERS = {b"\t": "TSV", b",": "CSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _ONE_COLUMN = b"\x1f"
 _NOT_A_ROW = re.compile(rb"\s*(?:sep=.|```\w*)?\s*$")
 
 
-def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
+def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
     blocks = whole_lines(blocks)
     head = next(blocks, b"")
     if not (found := _find_header(head, wanted)):
@@ -50,7 +50,7 @@ def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
                 notes += [] if damaged[row] else [(remark.value, int(numbers[row]))]
         if not (filled := ~_blank_rows(table)).all():
             table, numbers, damaged = table.filter(filled), numbers[filled], damaged[filled]
-        yield Chunk(format, names, table, numbers, damaged=damaged, notes=notes)
+        yield Grid(format, names, table, numbers, damaged=damaged, notes=notes)
 
 
 def _find_header(head: bytes, wanted: Wanted) -> tuple[Dialect, list[str], int, int] | None:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import chain
 
-from trainer.reading.chunks import Wanted
 from trainer.reading.formats.dialect import Dialect, QuoteStillOpen
+from trainer.reading.grids import Wanted
 from trainer.reading.ratings import Kind, parse_mark
 
 MARK = "\uffff"  # Starts the first cell of each row that has a remark. Unicode keeps it out of text.

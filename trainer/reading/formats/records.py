@@ -14,12 +14,12 @@ import orjson
 import pyarrow as pa
 
 from connote.errors import InputError, LimitExceeded
-from trainer.reading.chunks import Chunk, Wanted, as_text, string_array
 from trainer.reading.formats.decoding import whole_lines
+from trainer.reading.grids import Grid, Wanted, as_text, string_array
 from trainer.reading.options import MAX_LINE_BYTES
 
 MAX_DOCUMENT_LENGTH = 512_000_000
-_CHUNK_RECORDS = 4096
+_GRID_RECORDS = 4096
 _BETWEEN_VALUES = re.compile(r"(?:[\s,]|//[^\n]*+\n|```)*+")
 _NOT_A_RECORD = re.compile(rb"\s*(?:$|//|#|```)")
 # A run in which every string is simple, then one string that holds a quote or a backslash.
@@ -30,17 +30,22 @@ _TAGGED_FIELD = re.compile(r"<(\w+)>(.*?)</\1>", re.S)
 Numbered = list[tuple[int, Any]]
 
 
-def read_json(blocks: Iterator[bytes], start: int, wanted: Wanted) -> Iterator[Chunk]:
+def read_json(blocks: Iterator[bytes], start: int, wanted: Wanted) -> Iterator[Grid]:
     """`start` is where the first value begins, after any comments."""
     head = next(blocks)
     if head.startswith(b"{", start) and _one_record_a_line(head[start:], wanted):
-        return _chunks(_lines(chain([head], blocks)), "JSON Lines", "line", wanted)
+        return record_grids(_lines(chain([head], blocks)), "JSON Lines", "line", wanted)
     values = _values(chain([head[start:]], blocks))
-    records = enumerate(chain.from_iterable(_unwrap(value, wanted) for value in values), 1)
-    return _chunks(iter(lambda: list(islice(records, _CHUNK_RECORDS)), []), "JSON", "record", wanted)
+    records = chain.from_iterable(_unwrap(value, wanted) for value in values)
+    return record_grids(in_parts(records), "JSON", "record", wanted)
 
 
-def read_tagged(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
+def in_parts(records: Iterable[Any]) -> Iterator[Numbered]:
+    numbered = enumerate(records, 1)
+    return iter(lambda: list(islice(numbered, _GRID_RECORDS)), [])
+
+
+def read_tagged(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
     """Blitzer's files look like XML but leave `&` and `<` bare, so no XML parser takes them."""
 
     def parts() -> Iterator[Numbered]:
@@ -55,10 +60,10 @@ def read_tagged(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Chunk]:
         if rest.strip():
             yield [(count + 1, None)]
 
-    return _chunks(parts(), "Blitzer", "review", wanted)
+    return record_grids(parts(), "Blitzer", "review", wanted)
 
 
-def _chunks(parts: Iterable[Numbered], format: str, unit: str, wanted: Wanted) -> Iterator[Chunk]:
+def record_grids(parts: Iterable[Numbered], format: str, unit: str, wanted: Wanted) -> Iterator[Grid]:
     names: dict[str, None] = {}  # Grows, since a field may first appear anywhere.
     for part in filter(None, parts):
         damaged = np.array([type(record) is not dict for _, record in part])
@@ -72,7 +77,7 @@ def _chunks(parts: Iterable[Numbered], format: str, unit: str, wanted: Wanted) -
         all_names = [as_text(name) for name in names if name in columns or not wanted.known(name)]
         all_names += [name for name in columns if name not in names]
         numbers = np.array([number for number, _ in part])
-        yield Chunk(format, all_names, table, numbers, unit, damaged, records)
+        yield Grid(format, all_names, table, numbers, unit, damaged, records)
 
 
 def _known_columns(name: str, records: list[dict[str, Any]], wanted: Wanted) -> dict[str, list[Any]]:

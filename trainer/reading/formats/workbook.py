@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from connote.errors import InputError
-from trainer.reading.chunks import (
+from trainer.reading.grids import (
     HEADER_SEARCH_ROWS,
-    Chunk,
+    Grid,
     Wanted,
     as_text,
     column_names,
@@ -18,10 +18,10 @@ from trainer.reading.chunks import (
     string_array,
 )
 
-_CHUNK_ROWS = 8192
+_GRID_ROWS = 8192
 
 
-def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Chunk]:
+def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -43,11 +43,11 @@ def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Chunk]:
         names = column_names(map(as_text, header), wanted.header)
         rows = islice(enumerate(_unmerged(*sheets[name]), 1), index + wanted.header, None)
         filled = ((number, row) for number, row in rows if any(str(cell).strip() for cell in row))
-        while part := list(islice(filled, _CHUNK_ROWS)):
+        while part := list(islice(filled, _GRID_ROWS)):
             columns = [string_array([row[column] for _, row in part]) for column in range(len(names))]
             numbers = np.array([number for number, _ in part])
             sheet = name if len(chosen) > 1 else None
-            yield Chunk("workbook", names, pa.record_batch(columns, names), numbers, sheet=sheet, notes=notes)
+            yield Grid("workbook", names, pa.record_batch(columns, names), numbers, sheet=sheet, notes=notes)
             notes = []
 
 

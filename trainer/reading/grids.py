@@ -28,7 +28,7 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Chunk:
+class Grid:
     """Consecutive rows of one table. Rows with nothing in them are not rows."""
 
     format: str
@@ -46,16 +46,7 @@ class Chunk:
         """A column of any type as text, with empty strings for missing values, or for no column."""
         if name is None:
             return pa.repeat(pa.scalar("", pa.large_string()), len(self.numbers))
-        column = self.table.column(name)
-        if pa.types.is_dictionary(column.type):
-            column = column.dictionary_decode()
-        try:
-            column = column.cast(pa.large_string())
-            column.validate(full=True)
-        except pa.ArrowException:  # Lists, or bytes that are not UTF-8.
-            raw = column if pa.types.is_nested(column.type) else column.cast(pa.large_binary())
-            column = string_array(raw.to_pylist())
-        return column.fill_null("") if column.null_count else column
+        return _as_strings(self.table.column(name))
 
     def distinct(self, names: Sequence[str]) -> tuple[list[tuple[str, ...]], NDArray[np.intp]]:
         """The distinct combinations of some columns, and which one each row has."""
@@ -67,6 +58,18 @@ class Chunk:
             pairs, codes = np.unique(codes * len(cells) + encoded.indices.to_numpy(), return_inverse=True)
             values = [(*values[pair // len(cells)], cells[pair % len(cells)]) for pair in pairs.tolist()]
         return values, codes
+
+
+def _as_strings(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        column = _as_strings(column.dictionary).take(column.indices)
+    try:
+        column = column.cast(pa.large_string())
+        column.validate(full=True)
+    except pa.ArrowException:  # Lists, or bytes that are not UTF-8.
+        raw = column if pa.types.is_nested(column.type) else column.cast(pa.large_binary())
+        column = string_array(raw.to_pylist())
+    return column.fill_null("") if column.null_count else column
 
 
 def string_array(values: list[Any]) -> pa.Array:
@@ -84,7 +87,9 @@ def as_text(value: Any) -> str:
         return value.encode(errors="replace").decode()  # JSON can hold half a surrogate pair.
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if value is None or value != value:
+    if isinstance(value, np.ndarray | np.generic):
+        return as_text(value.tolist()) if value.dtype.kind != "M" else str(value)
+    if value is None or (value == value) is not True:  # NaN, and pandas' NA and NaT.
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

@@ -1,4 +1,4 @@
-"""Gives each chunk its meaning: which columns count, and each row's text and categories."""
+"""Gives each grid its meaning: which columns count, and each row's text and categories."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from connote.errors import ConnoteError
 from trainer.reading.catalog import Catalog
 from trainer.reading.categories import CategoryPath, Placing, parse_placing, placings_of
-from trainer.reading.chunks import Chunk, as_mask
 from trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
-from trainer.reading.formats import read_chunks
+from trainer.reading.formats import read_grids
+from trainer.reading.grids import Grid, as_mask
 from trainer.reading.options import ReadOptions
 from trainer.reading.sources import Source
 
@@ -30,7 +30,7 @@ _STAR_HEADLINE = (
 @dataclass(frozen=True)
 class Rows:
     origin: str  # The file, and the sheet where it has several.
-    chunk: Chunk
+    grid: Grid
     columns: Columns
     key: str | None
     text: pa.Array
@@ -40,7 +40,7 @@ class Rows:
     matched: NDArray[np.bool_] | None  # With a catalogue, the rows found in it.
 
     def position(self, row: int) -> str:
-        return Origin(self.origin, self.chunk.unit).at(self.chunk.numbers[row])
+        return Origin(self.origin, self.grid.unit).at(self.grid.numbers[row])
 
 
 class Origin(NamedTuple):
@@ -71,25 +71,25 @@ def read_rows(
 ) -> Iterator[Rows]:
     """`file_domain` is the category of a table that names none; None leaves such a table at the root."""
     choose = lru_cache(maxsize=1)(choose_columns)
-    for chunk in read_chunks(source, wanted_in_reviews(options, all_columns)):
-        origin = f"{source.name}, sheet {chunk.sheet}" if chunk.sheet else source.name
+    for grid in read_grids(source, wanted_in_reviews(options, all_columns)):
+        origin = f"{source.name}, sheet {grid.sheet}" if grid.sheet else source.name
         key = matched = None
         with located(origin):
-            columns = choose(tuple(chunk.names), options)
+            columns = choose(tuple(grid.names), options)
             if catalog:
-                keys = catalog.choose_keys(chunk.names)
+                keys = catalog.choose_keys(grid.names)
                 key = keys[0]
-                placings, codes, matched = catalog.look_up(chunk, keys)
+                placings, codes, matched = catalog.look_up(grid, keys)
             elif columns.domain:
-                placings, codes = placings_of(chunk, columns.domain, columns.fallback_domain, options)
+                placings, codes = placings_of(grid, columns.domain, columns.fallback_domain, options)
             else:
-                names = () if file_domain is None else (*file_domain, chunk.sheet or "")
-                placings, codes = [parse_placing(names, options)], np.zeros(len(chunk.numbers), np.intp)
-        text = chunk.strings(columns.text)
+                names = () if file_domain is None else (*file_domain, grid.sheet or "")
+                placings, codes = [parse_placing(names, options)], np.zeros(len(grid.numbers), np.intp)
+        text = grid.strings(columns.text)
         had_headline = as_mask(pc.match_substring_regex(text, _STAR_HEADLINE))
         if had_headline.any():
             trimmed = pc.replace_substring_regex(
                 text.filter(had_headline), _STAR_HEADLINE, "", max_replacements=1
             )
             text = pc.replace_with_mask(text, pa.array(had_headline), trimmed)
-        yield Rows(origin, chunk, columns, key, text, had_headline, placings, codes, matched)
+        yield Rows(origin, grid, columns, key, text, had_headline, placings, codes, matched)

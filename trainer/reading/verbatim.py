@@ -1,20 +1,19 @@
-"""Streams a file's own rows, in order and complete, for commands that answer row by row."""
+"""Streams the input's own rows, in order and complete, for commands that answer row by row."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from trainer.reading.catalog import Catalog
 from trainer.reading.categories import CategoryPath
 from trainer.reading.columns import Columns
 from trainer.reading.options import ReadOptions
+from trainer.reading.rows import read_rows
 from trainer.reading.sources import find_sources
-from trainer.reading.tables import read_rows
 
 
 @dataclass(frozen=True)
-class ScannedRows:
+class VerbatimRows:
     """A few thousand consecutive rows. The lists run in parallel."""
 
     origin: str
@@ -27,19 +26,22 @@ class ScannedRows:
     damaged: list[bool]  # A damaged CSV row has its whole line in the first column.
 
 
-def scan_file(path: str | Path, options: ReadOptions) -> Iterator[ScannedRows]:
-    """Only blank lines are left out. Ratings are not checked, and a file's name is not a category."""
+def read_verbatim(given: Any, options: ReadOptions) -> Iterator[VerbatimRows]:
+    """Take what `read_reviews` takes, and leave out only blank lines.
+
+    Ratings are not checked, and a file's name is not a category.
+    """
     catalog = Catalog(options) if options.catalog else None
-    for source in find_sources([path])[0]:
+    for source in find_sources(given)[0]:
         for rows in read_rows(source, options, catalog, file_domain=None, all_columns=True):
-            chunk = rows.chunk
-            damaged = [False] * len(chunk.numbers) if chunk.damaged is None else chunk.damaged.tolist()
-            yield ScannedRows(
+            grid = rows.grid
+            damaged = [False] * len(grid.numbers) if grid.damaged is None else grid.damaged.tolist()
+            yield VerbatimRows(
                 rows.origin,
-                list(chunk.names),
+                list(grid.names),
                 rows.columns,
-                rows=chunk.table.to_pylist() if chunk.records is None else chunk.records,
-                numbers=chunk.numbers.tolist(),
+                rows=grid.table.to_pylist() if grid.records is None else grid.records,
+                numbers=grid.numbers.tolist(),
                 texts=["" if bad else text for text, bad in zip(rows.text.to_pylist(), damaged, strict=True)],
                 paths=[rows.placings[code][0] for code in rows.placing_of_row],
                 damaged=damaged,

@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from connote.errors import InputError
+from tests.reading.conftest import ROWS, corpus, expected, listed, stream, table
+from tests.reading.test_formats import COLUMNS, RECORDS
+from trainer.reading import ReadOptions, read_reviews, read_verbatim
+
+LISTS = {**COLUMNS, "category": [path.split(" > ") for path in COLUMNS["category"]]}
+FRAMES = {
+    "pandas": lambda: pd.DataFrame(COLUMNS, index=list("abcde")),
+    "pandas categories": lambda: pd.DataFrame(COLUMNS).astype("category"),
+    "pandas of mixed types": lambda: pd.DataFrame(
+        {**COLUMNS, "rating": [5, "1", 3.0, "4 stars", np.int8(2)], 7: [1, "a", None, pd.NA, object()]}
+    ),
+    "pandas of arrays": lambda: pa.table(LISTS).to_pandas(),
+    "two pandas": lambda: [pd.DataFrame(RECORDS[:2]), pd.DataFrame(RECORDS[2:])],
+    "Polars": lambda: pl.DataFrame(COLUMNS),
+    "Polars categories": lambda: pl.DataFrame(COLUMNS).cast({"category": pl.Categorical}),
+    "Polars lists": lambda: pl.DataFrame(LISTS),
+    "Arrow": lambda: pa.table(COLUMNS),
+    "Arrow stream": lambda: pa.table(COLUMNS).to_reader(2),
+    "columns": lambda: {**COLUMNS, "rating": np.array(COLUMNS["rating"]), "text": iter(COLUMNS["text"])},
+    "dictionaries": lambda: RECORDS,
+    "dictionaries of arrays": lambda: pa.table(LISTS).to_pandas().to_dict("records"),
+    "generator": lambda: (record for record in RECORDS),
+}
+
+
+@pytest.mark.parametrize("form", FRAMES)
+def test_a_table_in_memory_reads_as_its_file_does(read, tmp_path, form):
+    reviews = read_reviews(FRAMES[form](), ReadOptions(), tmp_path)
+    assert corpus(reviews) == expected()
+    assert stream(reviews) == stream(read(table()))
+    parts = list(read_verbatim(FRAMES[form](), ReadOptions()))
+    assert [text for part in parts for text in part.texts] == [row[0] for row in ROWS]
+    assert [row["text"] for part in parts for row in part.rows] == [row[0] for row in ROWS]
+
+
+def test_a_long_table_without_categories_is_at_the_root_and_keeps_its_rows(tmp_path, small_blocks):
+    frame = pd.DataFrame({"text": [pd.NA, np.nan, 7, *(f"review {row}" for row in range(4, 900))]})
+    reviews = read_reviews(frame, ReadOptions(), tmp_path)
+    assert (reviews.paths, reviews.report.skipped.counts) == ([()], {"empty text": 2})
+    rows = {row["text"]: row["row"] for row in listed(reviews)}
+    assert rows == {"7": 3} | {f"review {row}": row for row in range(4, 900)}
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"text": "One review"}, "list of one dictionary"),
+        ({"text": ["a", "b"], "rating": [5]}, "'rating' has 1 rows"),
+        (pl.Series(["a"]), "named columns"),
+        (pd.DataFrame({"said": ["a"]}), "'said'.*--text"),
+        (pd.DataFrame({"text": []}), "No reviews"),
+        ([], "No reviews"),
+        ([("a", 5)], "tuple"),
+        (None, "NoneType"),
+    ],
+)
+def test_what_is_no_table_of_reviews_is_refused(tmp_path, given, message):
+    with pytest.raises(InputError, match=message):
+        read_reviews(given, ReadOptions(), tmp_path)
