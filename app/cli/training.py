@@ -3,7 +3,8 @@
 import shlex
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -77,21 +78,22 @@ def _summary(trained: Trained) -> list[str]:
         f"Fitted {tables.method} on {trained.tokens:,} tokens x {epochs} epochs in {seconds['fit']:.1f} s "
         f"({trained.device}); {len(tables.words):,} words"
     )
-    figures = []
-    if "log_likelihood" in tables.metrics:
-        figures.append(f"log-likelihood {tables.metrics['log_likelihood']:.3f}")
-    if "accuracy" in (sentiment := tables.metrics.get("sentiment", {})):
-        figures.append(
-            f"sentiment accuracy {sentiment['accuracy']:.3f}, macro-F1 {sentiment['macro_f1']:.3f}"
-        )
-    held_out = tables.metrics["held_out_reviews"]
-    lines.append(
-        f"On {held_out:,} held-out reviews: {', '.join(figures)}"
-        if figures
-        else "Too few reviews to hold any out"
-    )
+    lines += _figures(tables.metrics) or ["Too few reviews to hold any out"]
     state = "live" if trained.live else "not live yet"
     return [*lines, f"Published {trained.model} ({state}) in {seconds['total']:.1f} s"]
+
+
+def _figures(metrics: Mapping[str, Any]) -> list[str]:
+    """Each with its own number of reviews: a small corpus sets aside more of them to judge the scorer."""
+    lines = []
+    if (likelihood := metrics.get("log_likelihood")) is not None:
+        lines.append(f"On {metrics['held_out_reviews']:,} held-out reviews: log-likelihood {likelihood:.3f}")
+    if "accuracy" in (sentiment := metrics.get("sentiment", {})):
+        lines.append(
+            f"On {sentiment['reviews']:,} held-out reviews with labels: "
+            f"sentiment accuracy {sentiment['accuracy']:.3f}, macro-F1 {sentiment['macro_f1']:.3f}"
+        )
+    return lines
 
 
 def _advice(trained: Trained, store: str | None) -> list[str]:

@@ -39,12 +39,18 @@ class PlacedUnits(Units):
     ends: Array
 
 
-def scan(texts: Sequence[str]) -> PlacedUnits:
-    text = "".join(map(without_markup, texts))
+def code_points(text: str) -> Array:
+    """Each of them is then described in `characters.KINDS` and `characters.STEPS`."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
     if not text.isascii():
         for code in set(_unseen(codes, characters.KINDS).tolist()):
             characters.describe(code)
+    return codes
+
+
+def scan(texts: Sequence[str]) -> PlacedUnits:
+    text = "".join(map(without_markup, texts))
+    codes = code_points(text)
     text_starts = np.cumsum([0, *map(len, texts)])
     starts = np.empty_like(text_starts)
     keys, flags = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint8)

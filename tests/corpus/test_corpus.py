@@ -46,7 +46,7 @@ def test_a_vocabulary_larger_than_the_first_table(tmp_path):
 
 
 def test_short_reviews_can_be_left_out(tmp_path):
-    corpus = corpus_of(["one two", "one two three four five"], tmp_path, min_words=5)
+    corpus = corpus_of(["one two", "one two three four five"], tmp_path, min_words=5, min_count=1)
     assert sorted(np.diff(corpus.starts)) == [0, 5]
 
 

@@ -78,7 +78,9 @@ def test_a_batch_scans_as_its_texts_do_alone(texts):
 
 def test_a_word_is_shown_in_its_commonest_spelling(tmp_path):
     corpus = corpus_of(
-        ["Doesn’t fit", "doesn't work", "doesnt last", "front door", "front wall", "fron't"], tmp_path
+        ["Doesn’t fit", "doesn't work", "doesnt last", "front door", "front wall", "fron't"],
+        tmp_path,
+        min_count=1,
     )
     assert {"doesn't", "front"} <= set(corpus.words)
     assert not {"doesnt", "fron't"} & set(corpus.words)
@@ -99,7 +101,9 @@ def test_unspaced_text_is_cut_into_words(tmp_path):
 
 
 def test_stems_and_stop_words_are_settled_in_the_lexicon(tmp_path):
-    corpus = corpus_of(["the cutting knives", "cutting and cuts"], tmp_path, stem=True, stop_words=True)
+    corpus = corpus_of(
+        ["the cutting knives", "cutting and cuts"], tmp_path, stem=True, stop_words=True, min_count=1
+    )
     lexicon = Lexicon.read(corpus.arrays)
     assert corpus.words[lexicon.word("Cuts")] == "cutting"
     assert lexicon.word("the") is None

@@ -11,6 +11,7 @@ from connote.terms import Terms
 from connote.terms.stored import Snippets
 from connote.text import CONTINUED, Lexicon, scan
 from connote.text.markup import FILLER
+from connote.text.personal import masked
 from trainer.corpus import Corpus
 from trainer.corpus.build import ShuffledReviews
 
@@ -97,7 +98,7 @@ def _texts(reviews: ShuffledReviews, numbers: Array) -> Iterator[tuple[int, str]
         if not len(numbers):
             return
         inside, numbers = np.split(numbers, [numbers.searchsorted(first + len(batch))])
-        yield from zip(inside.tolist(), batch["text"].take(inside - first).to_pylist(), strict=True)
+        yield from zip(inside.tolist(), masked(batch["text"].take(inside - first).to_pylist()), strict=True)
         first += len(batch)
 
 

@@ -19,6 +19,7 @@ STREAMS = {
     "nodes": np.int32,
     "labels": np.int8,
     "ratings": np.float32,
+    "authors": np.uint64,
     "units": np.int32,
     "unit_starts": np.int64,
 }
@@ -45,6 +46,8 @@ class Corpus:
     """1 is positive, 0 negative, and -1 neutral or unlabelled."""
     ratings: Array
     """On `scale`, or NaN."""
+    authors: Array
+    """A hash of each listing's user, or else of its review. `people.People` counts them."""
     units: Array
     """Everything that the scanner saw: a row of `unit_keys`, shifted left, above the unit's flags."""
     unit_starts: Array
@@ -54,6 +57,8 @@ class Corpus:
     words: list[str]
     taxonomy: Taxonomy
     held_out: int
+    least_people: int
+    """What fewer have written must stay out of the model."""
     scale: tuple[float, float] | None
     checksum: str
     """Of the tokens, domains and labels, so that a checkpoint can tell its own corpus."""
@@ -72,6 +77,7 @@ class Corpus:
                 {tuple(path): node for path, node in about["merged"]},
             ),
             held_out=about["held_out"],
+            least_people=about["least_people"],
             scale=about["scale"] and tuple(about["scale"]),
             checksum=about["checksum"],
         )

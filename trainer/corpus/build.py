@@ -13,16 +13,21 @@ from connote.errors import InputError, LimitExceeded
 from connote.jit import kernel
 from connote.tables import Usage
 from connote.taxonomy import Taxonomy
-from connote.text import WORD, scan
+from connote.text import WORD, Units, scan
+from connote.text.personal import masked
 from trainer.corpus.arrays import STREAMS, Corpus, map_stream, ranges
+from trainer.corpus.authors import Authors
+from trainer.corpus.people import LEAST_PEOPLE, People
 from trainer.corpus.spellings import Spellings
 from trainer.corpus.units import unpack_units
-from trainer.corpus.vocabulary import candidate_words
+from trainer.corpus.vocabulary import Vocabulary, candidate_words
 from trainer.settings import CorpusSettings
 
 MAX_NODES = 5_000
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 5_000
 _TEXTS_AT_ONCE, _UNITS_AT_ONCE = 1_000, 1 << 18
+_LARGE_CORPUS, _LARGE_CORPUS_USES = 200_000, 5
+_USES, _REVIEWS, _LAST_AUTHOR = range(3)
 
 
 class ShuffledReviews(Protocol):
@@ -47,22 +52,25 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
     taxonomy = _taxonomy(reviews, settings)
     spellings, held_out = _write_units(reviews, taxonomy, folder)
     unit_keys = spellings.keys
-    units, unit_starts, nodes = (_stream(folder, name) for name in ("units", "unit_starts", "nodes"))
+    units, unit_starts, nodes, authors = (
+        _stream(folder, name) for name in ("units", "unit_starts", "nodes", "authors")
+    )
 
     def pieces() -> Iterator[tuple[slice, Any]]:
         for first, stop in ranges(unit_starts, _UNITS_AT_ONCE, 0, len(nodes)):
             yield slice(first, stop), unpack_units(units, unit_starts[first : stop + 1], unit_keys)
 
-    min_count = settings.min_count or (5 if len(units) > 200_000 else 2 if len(units) > 5_000 else 1)
-    vocabulary = candidate_words(spellings, settings, min_count)
+    min_count = settings.min_count or LEAST_PEOPLE
+    least_uses = settings.min_count or (_LARGE_CORPUS_USES if len(units) > _LARGE_CORPUS else min_count)
+    vocabulary = candidate_words(spellings, settings, least_uses)
     del spellings
-    # Count again: a word that only occurs inside longer ones is rarer than it looked.
-    lexicon, counts = vocabulary.lexicon, np.zeros(len(vocabulary.words), np.int64)
-    for _, piece in pieces():
-        _add_counts(lexicon.words_of(piece), counts)
-    vocabulary = vocabulary.commonest(counts, min_count, settings.max_words)
+    uses = _shared_uses(vocabulary, pieces(), authors, min_count)
+    vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
     if len(vocabulary.words) < 2:
-        raise InputError(f"Fewer than two words occur {min_count} or more times. Is the text column right?")
+        raise InputError(
+            f"Fewer than two words are in {min_count} or more reviews by different people. Is the text "
+            "column right? For a handful of reviews that hold nothing private, pass --min-count 1."
+        )
 
     lexicon, counts = vocabulary.lexicon, np.zeros((len(taxonomy), len(vocabulary.words)), np.uint32)
     written = 0
@@ -85,6 +93,7 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
         "domains": [(domain.path, domain.parent, domain.reviews) for domain in taxonomy.domains],
         "merged": list(taxonomy.merged.items()),
         "held_out": held_out,
+        "least_people": min(min_count, LEAST_PEOPLE),
         "scale": reviews.scale,
         "checksum": "".join(
             f"{zlib.crc32(_stream(folder, name).data):08x}"
@@ -111,7 +120,7 @@ def _write_units(reviews: ShuffledReviews, taxonomy: Taxonomy, folder: Path) -> 
     """Scan the text once. Return the spellings and how many reviews to hold out."""
     node_of_path = np.array([taxonomy.nodes[path] for path in reviews.paths])
     held_out = min(int(_HELD_OUT_SHARE * taxonomy[0].reviews), _MOST_HELD_OUT)
-    spellings, fingerprints, written = Spellings(), list[int](), 0
+    spellings, authors, fingerprints, written = Spellings(), Authors(), list[int](), 0
     _append(folder, "unit_starts", [0])
     for batch in reviews.batches():
         _append(folder, "nodes", node_of_path[batch["path"].to_numpy()])
@@ -119,14 +128,34 @@ def _write_units(reviews: ShuffledReviews, taxonomy: Taxonomy, folder: Path) -> 
         _append(folder, "ratings", batch["rating"].to_numpy())
         if len(fingerprints) <= held_out:
             fingerprints += batch["fingerprint"].to_pylist()
+        texts = batch["text"].to_pylist()
+        authors.add(batch, texts)
         # Pieces that fit in the processor's cache scan faster than whole batches.
         for first in range(0, len(batch), _TEXTS_AT_ONCE):
-            units = scan(batch["text"][first : first + _TEXTS_AT_ONCE].to_pylist())
+            units = scan(masked(texts[first : first + _TEXTS_AT_ONCE], " "))
             _append(folder, "units", spellings.add(units))
             _append(folder, "unit_starts", units.starts[1:] + written)
             written += len(units.keys)
+    _append(folder, "authors", authors.finish())
     # The copies of a review that is listed in several categories stay on one side.
     return spellings, fingerprints.index(fingerprints[held_out])
+
+
+def _shared_uses(
+    vocabulary: Vocabulary, pieces: Iterable[tuple[slice, Units]], authors: Array, min_count: int
+) -> Array:
+    """Each word's uses, or 0 if too few reviews or people have it.
+
+    Spellings were counted already, but a word that only occurs inside longer ones is rarer than it looked.
+    """
+    lexicon, size = vocabulary.lexicon, len(vocabulary.words)
+    counts, people = np.zeros((size, 3), np.uint64), People(size)
+    for span, piece in pieces:
+        words = lexicon.words_of(piece)
+        _add_counts(words, piece.starts, authors[span], counts)
+        people.add(words, piece.starts, authors[span])
+    is_shared = (counts[:, _REVIEWS] >= min_count) & (people.counts >= min(min_count, LEAST_PEOPLE))
+    return counts[:, _USES].astype(np.int64) * is_shared
 
 
 def _usage(own_counts: Array, taxonomy: Taxonomy) -> Usage:
@@ -152,10 +181,14 @@ def _stream(folder: Path, name: str) -> Array:
 
 
 @kernel
-def _add_counts(words: Array, counts: Array) -> None:
-    for word in words:
-        if word >= 0:
-            counts[word] += 1
+def _add_counts(words: Array, starts: Array, authors: Array, counts: Array) -> None:
+    """The listings of a review are adjacent, so it is a new one when the author changes."""
+    for review in range(len(authors)):
+        for word in words[starts[review] : starts[review + 1]]:
+            if word >= 0:
+                counts[word, _USES] += np.uint64(1)
+                counts[word, _REVIEWS] += np.uint64(counts[word, _LAST_AUTHOR] != authors[review])
+                counts[word, _LAST_AUTHOR] = authors[review]
 
 
 @kernel

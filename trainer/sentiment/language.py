@@ -1,5 +1,7 @@
 """Learns what the corpus's language looks like, from its own word counts."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from connote.arrays import Array
@@ -7,6 +9,7 @@ from connote.jit import kernel
 from connote.sentiment.language import FOREIGN, MISSPELT, NATIVE, NUMBER, Language
 from connote.text import UNKNOWN, WORD, Lexicon, scan
 from trainer.corpus.arrays import FLAG_BITS, Corpus, ranges
+from trainer.corpus.people import People
 
 _MOST_UNITS, _UNITS_AT_ONCE = 1 << 25, 1 << 22
 _BAND_SHARES = 0.6, 0.9
@@ -36,7 +39,7 @@ def learn_language(corpus: Corpus, first: int) -> Language:
     # The words of the odd review in another language keep company with few common ones.
     kinds[_tally(corpus, first, bands < 2)[1] < 0.6 * _BAND_SHARES[1] * counts] = FOREIGN
     kinds[letters == 0] = NUMBER
-    known = counts >= (2 if total > 200_000 else 1)
+    known = (counts > 0) & (_people(corpus, first) >= corpus.least_people)
 
     shares = np.maximum(np.bincount(kinds, counts, len(_SHARES_ABROAD)) / total, _LEAST_SHARE)
     shares[[NUMBER, FOREIGN, MISSPELT]] = 1, _FOREIGN_SHARE, _TYPO_SHARE
@@ -87,11 +90,25 @@ def _typos(words: list[str]) -> tuple[Array, Array, Array]:
     return units.keys[units.starts[:-1]], places, scan(words).keys
 
 
+def _pieces(corpus: Corpus, first: int) -> Iterator[tuple[int, int]]:
+    starts = corpus.unit_starts
+    stop = min(len(corpus), int(starts.searchsorted(starts[first] + _MOST_UNITS)))
+    return ranges(starts, _UNITS_AT_ONCE, first, stop)
+
+
+def _people(corpus: Corpus, first: int) -> Array:
+    people = People(len(corpus.unit_keys))
+    for begin, end in _pieces(corpus, first):
+        starts = corpus.unit_starts[begin : end + 1]
+        units = corpus.units[starts[0] : starts[-1]] >> FLAG_BITS
+        people.add(units, starts - starts[0], corpus.authors[begin:end])
+    return people.counts
+
+
 def _tally(corpus: Corpus, first: int, marked: Array) -> tuple[Array, Array]:
     """Return each word's count, and the sum over its uses of the share of the review that is marked."""
     starts, counts, company = corpus.unit_starts, np.zeros(len(marked), np.int64), np.zeros(len(marked))
-    stop = min(len(corpus), int(starts.searchsorted(starts[first] + _MOST_UNITS)))
-    for begin, end in ranges(starts, _UNITS_AT_ONCE, first, stop):
+    for begin, end in _pieces(corpus, first):
         _add_uses(corpus.units, starts[begin : end + 1], marked, counts, company)
     return counts, company
 

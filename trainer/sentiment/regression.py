@@ -15,6 +15,7 @@ from connote.sentiment.linear import POLARITY_SHIFT, Linear
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from trainer.corpus.arrays import Corpus, ranges
+from trainer.corpus.people import People
 from trainer.corpus.units import units_of
 from trainer.sentiment.prior import log_ratio, word_priors
 
@@ -85,12 +86,16 @@ class Regression:
     def _start(self, task: Task, first: int, lineages: Array, use_vectors: bool) -> tuple[Array, Array]:
         """Return the table and the polarities. A slot learns the faster, the more one-sided it is."""
         counts, totals = np.zeros((self.size, 2), np.uint32), np.ones(2)
+        people = People(self.size, np.uint8)
 
         def count(span: slice) -> None:
             features, targets = self.features(span, lineages[self.corpus.nodes[span]]), task.targets(span)
             _count(counts, totals, *features.flat, targets, task.mean)
+            people.add(*features.flat, self.corpus.authors[span])
 
         self._each_piece(first, count)
+        # A slot without counts never learns, so no weight tells what one or two people wrote.
+        counts[people.counts < self.corpus.least_people] = 0
         counts[ABSENT] = 0
         table, balance = counts.view(np.float32), totals.sum() / totals
         priors = word_priors(self.tables, counts, balance, use_vectors)
