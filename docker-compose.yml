@@ -52,14 +52,16 @@ services:
     depends_on:
       setup: {condition: service_completed_successfully}
     networks: [store, default]
-    # Set CONNOTE_API_KEY before you publish this port on any other address.
-    ports: ["127.0.0.1:${CONNOTE_PORT:-8000}:8000"]
+    ports:
+      # The server is told this address, and on any but loopback it does not start without CONNOTE_API_KEY.
+      - host_ip: &address ${CONNOTE_PUBLISHED_ON:-127.0.0.1}
+        published: ${CONNOTE_PORT:-8000}
+        target: 8000
     stop_grace_period: 30s
     environment:
       <<: *store
       CONNOTE_API_KEY: ${CONNOTE_API_KEY:-}
-      CONNOTE_ALLOW_NO_KEY: "true"
-      CONNOTE_CHECK_HOST: "true"
+      CONNOTE_PUBLISHED_ON: *address
       CONNOTE_WORKERS: ${CONNOTE_WORKERS:-1}
 
   trainer:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -54,6 +54,18 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.tables.words):,} words, {len(self._taxonomy):,} domains>"
 
+    def close(self) -> None:
+        """Let go of the model's files now. It answers nothing afterwards."""
+        self._release()
+        for part in vars(self).keys() - {"name", "fingerprint", "_release"}:
+            delattr(self, part)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def warm(self) -> None:
         """Map every index and load the compiled code, so that no query waits for them."""
         for node in range(len(self._taxonomy)):
@@ -75,7 +87,7 @@ class Model:
             }
             for domain in tree.domains
         ]
-        return {"model": self.name, "domains": domains}
+        return {"model": self.name, "fingerprint": self.fingerprint, "domains": domains}
 
     def vectors(
         self,
@@ -200,6 +212,7 @@ class Model:
         p_common = self.tables.p_common
         return {
             "model": self.name,
+            "fingerprint": self.fingerprint,
             "word": self.tables.words[found],
             "count": int(self.tables.counts[found]),
             "p_common": None if p_common is None else round(float(p_common[found]), 4),
@@ -219,7 +232,11 @@ class Model:
         names = [domain if isinstance(review, str) else review.get("domain") or domain for review in reviews]
         resolved = {name: self._taxonomy.resolve(name) for name in dict.fromkeys(names)}
         nodes = np.array([resolved[name] for name in names], np.int32)
-        return {"model": self.name, "results": self._scorer.results(texts, nodes, explain=explain)}
+        return {
+            "model": self.name,
+            "fingerprint": self.fingerprint,
+            "results": self._scorer.results(texts, nodes, explain=explain),
+        }
 
     def embed(self, texts: str | Sequence[str], domain: str | None = None) -> tuple[Array, Array]:
         """Return each text's unit-length vector (zero with no known word), and its count of known words."""
@@ -234,7 +251,13 @@ class Model:
         return Scorer(self.tables)
 
     def _reply(self, node: int, results: list[Any], **fields: Any) -> Reply:
-        return {"model": self.name, "domain": self._taxonomy[node].name, **fields, "results": results}
+        return {
+            "model": self.name,
+            "fingerprint": self.fingerprint,
+            "domain": self._taxonomy[node].name,
+            **fields,
+            "results": results,
+        }
 
     def _neighbors_in(self, node: int) -> DomainNeighbors:
         if node not in self._opened:

@@ -19,8 +19,8 @@ from starlette.exceptions import HTTPException
 
 from app.api import operations, routes
 from app.api.dispatcher import Dispatcher
-from app.api.errors import InternalError, WrongMethod
-from app.api.gateway import Gateway, error_body
+from app.api.errors import InternalError, WrongMethod, error_body
+from app.api.gateway import Gateway
 from app.api.live import LiveModels
 from app.api.logs import configure_logs
 from app.api.metrics import Metrics
@@ -76,7 +76,7 @@ def create_app(settings: Settings) -> Gateway:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # The default sends the schema's address to swagger.io.
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={HTTPException: _refuse, Exception: _refuse},
+        exception_handlers={HTTPException: _refuse, ConnoteError: _refuse, Exception: _refuse},
     )
     api.state.models, api.state.metrics = models, metrics
     key = [Depends(HTTPBearer(auto_error=False))] if settings.key else []  # For /docs: `Access` checks it.
@@ -91,7 +91,9 @@ async def _refuse(request: Request, cause: Exception) -> Response:
     """Give FastAPI's own failures the one error shape."""
     error: ConnoteError = InternalError("The server failed. Its log has the cause.")
     headers = None
-    if isinstance(cause, HTTPException):
+    if isinstance(cause, ConnoteError):
+        error = cause
+    elif isinstance(cause, HTTPException):
         headers = cause.headers
         error = (
             WrongMethod("This route does not take that method.")

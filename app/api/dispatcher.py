@@ -48,12 +48,18 @@ class Dispatcher:
     async def answer(self, operation: Operation, scope: Scope, receive: Receive) -> bytes:
         if scope["method"] == "POST":
             body = await self._body(scope, receive)
-            query, lane = operation.parser.from_body(body, scope["query_string"]), self._batches
+            query, lane = (
+                operation.parser.from_body(body, scope["query_string"], self._settings),
+                self._batches,
+            )
         else:
             query, lane = operation.parser.from_url(scope["query_string"]), self._lookups
         quick, name = query.admit(self._settings), query.version()
-        model = self._models.ready(name) or await self._loads.run(self._models.open, name)
-        return operation.answer(model, query) if quick else await lane.run(operation.answer, model, query)
+        opened = self._models.borrow(name) or await self._loads.run(receive, self._models.open, name)
+        with opened as model:
+            if quick:
+                return operation.answer(model, query)
+            return await lane.run(receive, operation.answer, model, query)
 
     async def _body(self, scope: Scope, receive: Receive) -> bytes:
         """A declared length is refused unread, and chunks as soon as they pass the limit."""

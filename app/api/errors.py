@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+import orjson
+
 from connote.errors import ConnoteError
 
 
@@ -27,6 +29,16 @@ class WrongMethod(HttpError):
     code = "method_not_allowed"
 
 
+class TooSlow(HttpError):
+    status = 408
+    code = "request_timeout"
+
+
+class HeadTooLarge(HttpError):
+    status = 431
+    code = "limit_exceeded"
+
+
 class Overloaded(HttpError):
     status = 429
     type = "rate_limit_error"
@@ -38,3 +50,7 @@ class InternalError(HttpError):
     status = 500
     type = "server_error"
     code = "internal_error"
+
+
+def error_body(error: ConnoteError) -> bytes:
+    return orjson.dumps({"error": error.as_dict()})

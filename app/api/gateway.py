@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from time import perf_counter
 
-import orjson
 from fastapi import FastAPI
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from app.api.access import Access
 from app.api.dispatcher import Dispatcher
-from app.api.errors import HttpError, InternalError, WrongMethod
+from app.api.errors import HttpError, InternalError, WrongMethod, error_body
 from app.api.logs import log, log_fault
 from app.api.metrics import Metrics
 from app.api.settings import Settings
@@ -82,10 +81,6 @@ class Gateway:
         except Exception:  # FastAPI has answered with a 500 already.
             log_fault("A request failed.")
         return status
-
-
-def error_body(error: ConnoteError) -> bytes:
-    return orjson.dumps({"error": error.as_dict()})
 
 
 async def _send(send: Send, status: int, body: bytes, headers: Headers = ()) -> int:

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive
+
 from app.api.errors import Overloaded
 
 Result = TypeVar("Result")
@@ -18,14 +21,26 @@ class Lane:
         self._queue = queue
         self._free = threads + queue
 
-    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+    async def run(self, client: Receive, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Work whose client hangs up leaves the queue at once."""
         if not self._free:
             raise Overloaded(
                 f"The server is busy, and its queue of {self._queue:,} (CONNOTE_MAX_QUEUE) is full. "
                 "Try again in a moment."
             )
         self._free -= 1
+        job, gone = self._pool.submit(work, *arguments), asyncio.ensure_future(_hang_up(client))
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, work, *arguments)
+            result: asyncio.Future[Any] = asyncio.wrap_future(job)
+            await asyncio.wait((result, gone), return_when=asyncio.FIRST_COMPLETED)
+            if job.cancel():
+                raise ClientDisconnect
+            return await result
         finally:
+            gone.cancel()
             self._free += 1
+
+
+async def _hang_up(client: Receive) -> None:
+    while (await client())["type"] != "http.disconnect":
+        pass

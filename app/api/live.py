@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections import OrderedDict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from app.api.logs import log, log_fault
 from app.api.settings import Settings
@@ -22,7 +23,31 @@ from connote.store import (
     resolve,
 )
 
-Opened = tuple[Version, Model]
+
+class Opened:
+    """A version's model. Each user takes it and gives it back, and the last one closes it."""
+
+    def __init__(self, version: Version, model: Model) -> None:
+        self.version, self.model = version, model
+        self._users, self._counting = 1, threading.Lock()
+
+    def take(self) -> bool:
+        """False if it has just been closed."""
+        with self._counting:
+            self._users += bool(self._users)
+            return bool(self._users)
+
+    def give_back(self) -> None:
+        with self._counting:
+            self._users -= 1
+            if not self._users:
+                self.model.close()
+
+    def __enter__(self) -> Model:
+        return self.model
+
+    def __exit__(self, *_: object) -> None:
+        self.give_back()
 
 
 class LiveModels:
@@ -40,6 +65,7 @@ class LiveModels:
         # Readers take no lock: writers replace `_followed` whole, and each step on `_pinned` is atomic.
         self._followed: dict[str, Opened] = {}
         self._pinned: OrderedDict[str, Opened] = OrderedDict()
+        self._loaded: dict[str, Opened] = {}
         self._failures: dict[str, tuple[float, ConnoteError]] = {}
         self._changing = threading.Lock()
         self._stopping = threading.Event()
@@ -50,40 +76,64 @@ class LiveModels:
     def stop(self) -> None:
         self._stopping.set()
 
-    def ready(self, name: str | None = None) -> Model | None:
-        """The model, if it is open. This never waits."""
+    def ready(self, name: str | None = None) -> Version | None:
+        """The version, if it is open. This never waits."""
+        opened = self._find(name)
+        return opened.version if opened else None
+
+    def borrow(self, name: str | None = None) -> Opened | None:
+        """The model for one `with` block, if it is open. This never waits."""
+        opened = self._find(name)
+        return opened if opened and opened.take() else None
+
+    def open(self, name: str | None = None) -> Opened:
+        """The same, loaded if need be. From then on, a bare name follows its live version."""
+        with self._change():
+            opened = self._find(name) or self._open(name)
+            opened.take()
+            return opened
+
+    def _find(self, name: str | None) -> Opened | None:
         name = name or self._default
         followed = self._followed
         if name in followed:
-            return followed[name][1]
-        for version, model in followed.values():
-            if version.model == name:
-                return model
+            return followed[name]
+        for opened in followed.values():
+            if opened.model.name == name:
+                return opened
         with suppress(KeyError):
             self._pinned.move_to_end(name)
-            return self._pinned[name][1]
+            return self._pinned[name]
         return None
 
-    def open(self, name: str | None = None) -> Model:
-        """The model, loaded if need be. From then on, a bare name follows its live version."""
+    @contextmanager
+    def _change(self) -> Iterator[None]:
+        """One change at a time. What it leaves neither followed nor pinned is given back."""
         with self._changing:
-            if model := self.ready(name):
-                return model
-            if not self.store_problem or isinstance(self.store_problem, NoModel):
-                self._list()  # The version may be newer than the last look.
-            if not self.versions:
-                raise _copy(self.store_problem or self.problem)
-            wanted = name or self._default
-            version = resolve(self.versions, wanted)
-            if name and "@" in name:
-                return self._pin(self._load(version))
-            opened = self._load(version) if "@" in wanted else self._load_or_fall_back(version)
-            # Settled once, so that a name published later does not displace what is being served.
-            wanted = wanted or version.name
-            self._serve(wanted, opened)
-            if not name:
-                self._default = wanted
-            return opened[1]
+            try:
+                yield
+            finally:
+                wanted = {*self._followed.values(), *self._pinned.copy().values()}
+                for uid, opened in list(self._loaded.items()):
+                    if opened not in wanted:
+                        self._loaded.pop(uid).give_back()
+
+    def _open(self, name: str | None) -> Opened:
+        if not self.store_problem or isinstance(self.store_problem, NoModel):
+            self._list()  # The version may be newer than the last look.
+        if not self.versions:
+            raise _copy(self.store_problem or self.problem)
+        wanted = name or self._default
+        version = resolve(self.versions, wanted)
+        if name and "@" in name:
+            return self._pin(self._load(version))
+        opened = self._load(version) if "@" in wanted else self._load_or_fall_back(version)
+        # Settled once, so that a name published later does not displace what is being served.
+        wanted = wanted or version.name
+        self._serve(wanted, opened)
+        if not name:
+            self._default = wanted
+        return opened
 
     def _follow(self) -> None:
         while not self._stopping.is_set():
@@ -99,17 +149,17 @@ class LiveModels:
 
     def _refresh(self) -> None:
         self._list()
-        with self._changing:
-            for name, (serving, _) in self._followed.items():
+        with self._change():
+            for name, serving in self._followed.items():
                 with suppress(ConnoteError):  # `_load` has logged it, and the old version goes on.
-                    if self.versions and (wanted := resolve(self.versions, name)).uid != serving.uid:
+                    if self.versions and (wanted := resolve(self.versions, name)).uid != serving.version.uid:
                         self._serve(name, self._load(wanted))
             listed = {version.uid for version in self.versions}
-            for name, (version, _) in self._pinned.copy().items():
-                if version.uid not in listed:
+            for name, opened in self._pinned.copy().items():
+                if opened.version.uid not in listed:
                     del self._pinned[name]
-        if not self.ready():
-            self.open()
+            if not self.ready():
+                self._open(None)
 
     def _list(self) -> None:
         before = self.store_problem
@@ -133,17 +183,18 @@ class LiveModels:
             raise
 
     def _load(self, version: Version) -> Opened:
-        for opened in (*self._followed.values(), *self._pinned.copy().values()):
-            if opened[0].uid == version.uid:
-                return opened
+        if version.uid in self._loaded:
+            return self._loaded[version.uid]
         retry_at, failure = self._failures.get(version.uid, (0.0, None))
         started = time.monotonic()
         if failure and started < retry_at:
             raise _copy(failure)
         try:
-            model = open_version(self._store, version)
-            model.warm()
-            return version, model
+            with ExitStack() as on_failure:
+                model = on_failure.enter_context(open_version(self._store, version))
+                model.warm()
+                on_failure.pop_all()
+            return self._loaded.setdefault(version.uid, Opened(version, model))
         except ConnoteError as error:
             if not failure or failure.code != error.code:
                 log(error.code, error.message, logging.ERROR, model=version.model)
@@ -161,15 +212,14 @@ class LiveModels:
         self._followed = {**self._followed, name: opened}
         if before:
             self._pin(before)  # Its callers may have pinned it, and a rollback finds it open.
-        log("serving", f"Serving {opened[0].model}.", model=opened[0].model)
+        log("serving", f"Serving {opened.model.name}.", model=opened.model.name)
 
-    def _pin(self, opened: Opened) -> Model:
-        version, model = opened
-        self._pinned[version.model] = opened
-        self._pinned.move_to_end(version.model)
+    def _pin(self, opened: Opened) -> Opened:
+        self._pinned[opened.model.name] = opened
+        self._pinned.move_to_end(opened.model.name)
         while len(self._pinned) > self._settings.pinned_models:
             self._pinned.popitem(last=False)
-        return model
+        return opened
 
 
 def _public(error: ConnoteError) -> ConnoteError:

@@ -42,10 +42,10 @@ class Metrics:
         histogram.observe(seconds)
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        model, problem = self._models.ready(), self._models.store_problem
+        version, problem = self._models.ready(), self._models.store_problem
         serving = GaugeMetricFamily("connote_model_info", "The default model being served", labels=["model"])
-        if model:
-            serving.add_metric([model.name], 1)
+        if version:
+            serving.add_metric([version.model], 1)
         yield serving
         readable = problem is None or isinstance(problem, NoModel)
         yield GaugeMetricFamily(

@@ -6,9 +6,11 @@ from urllib.parse import parse_qsl
 from pydantic import ValidationError
 
 from app.api.queries import Query
-from connote.errors import InputError
+from app.api.settings import Settings
+from connote.errors import InputError, LimitExceeded
 
 _UNION_LABELS = ("Review", "str")
+_VALUES_AN_ITEM, _OTHER_VALUES = 16, 2048
 
 
 class Parser:
@@ -31,7 +33,13 @@ class Parser:
         except ValidationError as error:
             raise self._explain(error, " In a URL, write & as %26.") from None
 
-    def from_body(self, body: bytes, query_string: bytes) -> Query:
+    def from_body(self, body: bytes, query_string: bytes, limits: Settings) -> Query:
+        most = _VALUES_AN_ITEM * limits.max_batch + _OTHER_VALUES
+        if len(body) > most and _has_more_values(body, most):
+            raise LimitExceeded(
+                f"The body holds over {most:,} values. A batch is limited to {limits.max_batch:,} "
+                f"(CONNOTE_MAX_BATCH).{self._schema.advice_on_numbers}"
+            )
         try:
             query = self._schema.model_validate_json(body, strict=True)
         except ValidationError as error:
@@ -60,3 +68,12 @@ class Parser:
 
 def _pairs(query_string: bytes) -> list[tuple[str, str]]:
     return parse_qsl(query_string.decode(errors="replace"), keep_blank_values=True)
+
+
+def _has_more_values(body: bytes, most: int) -> bool:
+    """Counted without parsing: a value takes two bytes to send, and hundreds to parse and to refuse."""
+    parts = body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * most)
+    if len(parts) > 4 * most:  # A value has at most two strings: its name and itself.
+        return True
+    between_strings = b"".join(parts[::2])
+    return sum(map(between_strings.count, (b",", b"[", b"{"))) > most

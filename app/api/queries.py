@@ -1,7 +1,7 @@
 """What each route accepts. Fields are named after the arguments of `Model`."""
 
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, ClassVar, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
@@ -17,6 +17,7 @@ _DOMAIN = "An id, a full path such as `Home > Kitchen`, or a leaf name that is u
 Domain = Annotated[str | None, Field(max_length=2000, description=f"{_DOMAIN} Left out, it is the root.")]
 Word = Annotated[str, Field(examples=["sharp"])]
 Words = Annotated[list[str], Field(fail_fast=True)]
+_Ids = Annotated[list[int], Field(fail_fast=True)]
 
 
 def _example(**body: Any) -> ConfigDict:
@@ -25,6 +26,9 @@ def _example(**body: Any) -> ConfigDict:
 
 class Query(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    advice_on_numbers: ClassVar[str] = ""
+    """For a body with too many values."""
 
     model: str | None = Field(None, description="`name` or `name@version`. Left out, it is the live version.")
 
@@ -61,8 +65,8 @@ class NeighborsQuery(Query):
     word: Word | None = None
     domain: Domain = None
     k: int = Field(10, ge=1, le=MAX_NEIGHBORS)
-    positive: Sequence[str] = Field((), description="Words to add, as in gensim's `most_similar`.")
-    negative: Sequence[str] = Field((), description="Words to subtract.")
+    positive: Words = Field([], description="Words to add, as in gensim's `most_similar`.")
+    negative: Words = Field([], description="Words to subtract.")
     scope: Scope = Field("domain", description="Among the words that the domain really uses, or all words.")
     metric: Metric = "cosine"
     same_polarity: bool = Field(False, description="Leave out words of the opposite sentiment.")
@@ -137,9 +141,12 @@ class SentimentBatch(Query):
 
 class EmbeddingsBatch(Query):
     model_config = _example(model="default@1", input=["The blade is sharp."])
+    advice_on_numbers = " Send text, not token ids. In LangChain, set check_embedding_ctx_length=False."
 
     model: str = Field(description="`name@version` or `name@version:domain-id`.", max_length=2000)
-    input: str | Words | list[int] | list[list[int]] = Field(description="Text. Token ids are refused.")
+    input: str | Words | _Ids | Annotated[list[_Ids], Field(fail_fast=True)] = Field(
+        description="Text. Token ids are refused."
+    )
     encoding_format: Literal["float", "base64"] | None = "float"
     dimensions: int | None = Field(None, description="If given, it must be the model's own.")
     user: str | None = Field(None, description="Ignored.")
@@ -157,11 +164,7 @@ class EmbeddingsBatch(Query):
     def texts(self) -> list[str]:
         texts = [self.input] if isinstance(self.input, str) else [t for t in self.input if isinstance(t, str)]
         if self.input and not texts:
-            raise InputError(
-                "Token ids mean nothing to this model: send text. "
-                "In LangChain, set check_embedding_ctx_length=False.",
-                param="input",
-            )
+            raise InputError(f"Numbers mean nothing to this model.{self.advice_on_numbers}", param="input")
         return texts
 
     def admit(self, limits: Settings) -> bool:

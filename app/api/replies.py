@@ -21,6 +21,7 @@ class ErrorReply(BaseModel):
 
 class Reply(BaseModel):
     model: str = Field(description="The exact version that answered.", examples=["default@1"])
+    fingerprint: str = Field(description="Of its contents. Two stores' `default@1` differ in it.")
 
 
 class DomainReply(Reply):
@@ -161,9 +162,19 @@ class Version(Reply):
     metrics: dict[str, Any]
 
 
+class OpenAiModel(BaseModel):
+    id: str = Field(examples=["default@1"])
+    object: Literal["model"]
+    created: int
+    owned_by: str
+    fingerprint: str
+
+
 class ModelsReply(BaseModel):
     model: str | None = Field(description="What answers when no model is named.", examples=["default@1"])
     models: list[Version]
+    object: Literal["list"]
+    data: list[OpenAiModel]
 
 
 class Alive(BaseModel):

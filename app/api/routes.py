@@ -94,6 +94,7 @@ def embeddings(model: Served, query: queries.EmbeddingsBatch) -> Reply:
     return {
         "object": "list",
         "model": f"{model.name}:{domain.id}" if name else model.name,
+        "fingerprint": model.fingerprint,
         "domain": domain.name,
         "data": data,
         "usage": {"prompt_tokens": total, "total_tokens": total},

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 
 import uvicorn
 
+from app.api.connections import IDLE_SECONDS, LimitedProtocol, allow_many_connections
 from app.api.logs import configure_logs, log
-from app.api.protocol import JoiningProtocol
 from app.api.settings import Settings
 from connote.errors import InputError
 
@@ -27,6 +27,7 @@ def run(settings: Settings) -> None:
     settings.port = _check_address(settings.host, settings.port)
     settings.threads = settings.threads or max(1, cpu_count() // settings.workers)
     settings.export()
+    allow_many_connections()
     configure_logs()
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     url = f"http://{host}:{settings.port}"
@@ -44,14 +45,13 @@ def run(settings: Settings) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
-            http=JoiningProtocol,
+            http=LimitedProtocol,
             ws="none",
             log_config=None,
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            # Longer than load balancers keep an idle connection, so that none is closed under a request.
-            timeout_keep_alive=75,
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=settings.shutdown_seconds,
             timeout_worker_healthcheck=60,
         )

@@ -19,18 +19,22 @@ class Settings(BaseSettings):
     model: str | None = None
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    workers: int = Field(1, ge=1, le=256)
-    threads: int | None = Field(None, ge=1, le=256)
+    workers: int = Field(1, ge=1)
+    threads: int | None = Field(None, ge=1)
     api_key: SecretStr | None = None
     allow_no_key: bool = False
     check_host: bool = False
     """Keep refusing names other than localhost, in spite of `allow_no_key`."""
+    published_on: str | None = None
+    """Where a container's port is published. In place of `host`, it decides who can reach the server."""
 
     max_body_bytes: int = Field(8 << 20, ge=1)
     max_batch: int = Field(2048, ge=1)
     max_text_chars: int = Field(100_000, ge=1)
     max_results: int = Field(100_000, ge=1)
     max_queue: int = Field(100, ge=0)
+    max_upload_bytes: int = Field(128 << 20, ge=1)
+    request_seconds: float = Field(30, gt=0)
 
     pinned_models: int = Field(3, ge=1)
     poll_seconds: float = Field(0.5, gt=0, le=3600)
@@ -54,17 +58,18 @@ def read_settings(**given: Any) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{_PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}.") from None
-    if not (settings.key or settings.allow_no_key or _is_loopback(settings.host)):
+    address = settings.published_on or settings.host
+    if not (settings.key or settings.allow_no_key or is_loopback(address)):
         raise InputError(
-            f"Listening on {settings.host or 'every address'} opens the models to other machines. "
+            f"Listening on {address or 'every address'} opens the models to other machines. "
             "Set CONNOTE_API_KEY, or CONNOTE_ALLOW_NO_KEY=true if something else guards this port.",
             param="host",
         )
     return settings
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
-        return ipaddress.ip_address(host).is_loopback
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host.lower() == "localhost"

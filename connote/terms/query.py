@@ -1,7 +1,6 @@
 """Answers questions about a domain's words from the stored tables."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -45,7 +44,7 @@ class Terms:
         self._commonality = Commonality.read(arrays) if Commonality.is_in(arrays) else None
         self._polarity = Polarity.read(arrays) if Polarity.is_in(arrays) else None
         self._snippets = Snippets.read(arrays) if Snippets.is_in(arrays) else None
-        self._whole_ranking = lru_cache(_REMEMBERED)(self._rank_all)
+        self._rankings: dict[tuple[int, Kind, int], Ranking] = {}
 
     def p_common(self, node: int, words: Array) -> Array | None:
         """At the root, and in a `dse` model, this is the word's p(z_w = 1)."""
@@ -94,7 +93,11 @@ class Terms:
                 f"Both names stand for {taxonomy[node].name!r}. Compare it with another domain.",
                 param="against",
             )
-        whole = self._whole_ranking(node, kind, parent if other is None else other)
+        key = node, kind, parent if other is None else other
+        if (whole := self._rankings.get(key)) is None:
+            if len(self._rankings) >= _REMEMBERED:
+                self._rankings.clear()
+            whole = self._rankings[key] = self._rank_all(*key)
         columns = {
             name: None if values is None else values[:k].copy() for name, values in whole.columns.items()
         }

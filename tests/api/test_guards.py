@@ -1,11 +1,14 @@
 import json
+import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 
 from app.api.access import Access
 from app.api.errors import ForeignHost
@@ -146,3 +149,40 @@ def test_overload_is_refused_while_small_queries_and_shutdown_go_on(sample_store
     assert all(len(reply.json()["results"]) == 2000 for reply in replies if reply.status_code == 200)
     refused = next(reply for reply in replies if reply.status_code == 429)
     assert refused.headers["retry-after"] == "1" and "CONNOTE_MAX_QUEUE" in refused.text
+
+
+def test_a_machine_with_many_cores_is_served(monkeypatch):
+    settings = read_settings()
+    settings.threads = 384
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    settings.export()
+    assert read_settings().threads == 384
+
+
+def compose_api(monkeypatch, **variables):
+    """Give this process the environment of compose's `api`, and return the address that it publishes."""
+
+    def filled(value):
+        name, _, default = value.removeprefix("${").removesuffix("}").partition(":-")
+        return variables.get(name, default) if value.startswith("${") else value
+
+    api = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())["services"]["api"]
+    for name, value in {"CONNOTE_HOST": "0.0.0.0", **api["environment"]}.items():
+        monkeypatch.setenv(name, filled(value))
+    (port,) = api["ports"]
+    return filled(port["host_ip"])
+
+
+def test_compose_needs_a_key_to_publish_beyond_loopback(monkeypatch):
+    assert compose_api(monkeypatch) == "127.0.0.1"
+    access = Access(read_settings())
+    for host in (b"127.0.0.1:8000", b"[::1]:8000", b"localhost", b"api:8000"):
+        access.check({"path": "/v1/domains", "headers": [(b"host", host)]})
+    with pytest.raises(ForeignHost):  # As when an override file publishes a second port.
+        access.check({"path": "/v1/domains", "headers": [(b"host", b"203.0.113.7:8000")]})
+
+    assert compose_api(monkeypatch, CONNOTE_PUBLISHED_ON="0.0.0.0") == "0.0.0.0"
+    with pytest.raises(InputError, match="CONNOTE_API_KEY"):
+        read_settings()
+    compose_api(monkeypatch, CONNOTE_PUBLISHED_ON="0.0.0.0", CONNOTE_API_KEY=KEY)
+    assert read_settings().key == KEY

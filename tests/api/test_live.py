@@ -1,5 +1,6 @@
 """A running server follows its store, and outlives it."""
 
+import gc
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from dataclasses import replace
 
 import httpx
 import numpy as np
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -63,6 +65,7 @@ def steady_load(server, tables):
             asker.result()
 
 
+@pytest.mark.drill
 def test_twenty_promotions_and_rollbacks_with_two_workers(tmp_path, sample_tables):
     store = Store(tmp_path / "s.db")
     store.publish("default", sample_tables)
@@ -92,7 +95,7 @@ def test_from_an_empty_store_through_a_damaged_version(tmp_path, sample_tables):
         for path in ("/readyz", "/v1/domains"):
             reply = server.client.get(path)
             assert (reply.status_code, reply.json()["error"]["code"]) == (503, "no_model")
-        assert server.client.get("/v1/models").json() == {"model": None, "models": []}
+        assert server.client.get("/v1/models").json()["models"] == []
         assert not (tmp_path / "s.db").exists()
 
         store.publish("shop", sample_tables)
@@ -144,9 +147,9 @@ def store(tmp_path, sample_tables):
 
 def test_pinned_versions_stay_within_their_bound(store):
     models = LiveModels(read_settings(store=store.url, pinned_models=2))
-    live = models.open()
+    live = models.open().version
     for name in ("default@2", "default@3", "default@2", "default@4"):
-        assert models.open(name).name == name
+        assert models.open(name).model.name == name
     assert [bool(models.ready(f"default@{version}")) for version in (1, 2, 3, 4)] == [True, True, False, True]
     assert models.ready("default@1") is models.ready("default") is live
 
@@ -165,7 +168,7 @@ def test_a_pruned_version_stops_answering(store):
 def test_a_server_pinned_to_a_version_ignores_promotions(store):
     store.promote("default@3")
     models = LiveModels(read_settings(store=store.url, model="default@2"))
-    assert (models.open().name, models.open("default").name) == ("default@2", "default@3")
+    assert (models.open().model.name, models.open("default").model.name) == ("default@2", "default@3")
 
 
 def test_a_start_after_a_bad_promotion_serves_the_version_before(store):
@@ -173,7 +176,7 @@ def test_a_start_after_a_bad_promotion_serves_the_version_before(store):
     store.promote("default@4")
     damage(store.url, 4)
     models = LiveModels(read_settings(store=store.url))
-    assert models.open().name == "default@3"
+    assert models.open().model.name == "default@3"
     with pytest.raises(DamagedVersion):
         models.open("default@4")
 
@@ -182,3 +185,47 @@ def test_callers_are_not_told_where_the_store_is(tmp_path):
     with pytest.raises(NoModel) as failure:
         LiveModels(read_settings(store=str(tmp_path / "private.db"))).open()
     assert "private" not in failure.value.message
+
+
+@pytest.mark.drill
+def test_two_hundred_swaps_leave_no_descriptor_open(store):
+    with serving(store.url, poll_seconds=0.01, pinned_models=1) as server:
+        held = []
+        for swap in range(200):
+            model = store.promote(f"default@{swap % 4 + 1}").model
+            wait_for(lambda: answering(server) == model)  # noqa: B023
+            assert server.client.get("/v1/terms?domain=Knives&k=1").json()["model"] == model
+            held.append(psutil.Process(server.process.pid).num_fds())
+    assert min(held[-10:]) <= max(held[4:14])
+
+
+def test_a_version_is_closed_by_its_last_user_without_the_garbage_collector(store):
+    models, descriptors = (
+        LiveModels(read_settings(store=store.url, pinned_models=1)),
+        psutil.Process().num_fds,
+    )
+    gc.disable()
+    try:
+        with models.open("default@2") as borrowed:
+            one_open = descriptors()
+            with models.open("default@3"):
+                assert borrowed.terms("Knives")["results"]
+        assert descriptors() == one_open
+    finally:
+        gc.enable()
+
+
+def test_a_store_made_again_is_told_by_its_fingerprint(tmp_path, sample_tables):
+    def fingerprints():
+        client = server.client
+        replies = [client.get(path) for path in ("/readyz", "/v1/domains", "/v1/vectors?word=sharp")]
+        replies.append(client.post("/v1/embeddings", json={"model": "default@1", "input": "sharp"}))
+        return {reply.json()["fingerprint"] for reply in replies}
+
+    for name, factor in (("s.db", 1), ("again.db", 2)):
+        Store(tmp_path / name).publish("default", scaled(sample_tables, factor))
+    with serving(tmp_path / "s.db", poll_seconds=0.03) as server:
+        (first,) = fingerprints()
+        (tmp_path / "again.db").replace(tmp_path / "s.db")
+        wait_for(lambda: first not in fingerprints())
+        assert fingerprints() == {Store(tmp_path / "s.db").find().fingerprint}

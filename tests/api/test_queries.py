@@ -137,7 +137,7 @@ def test_the_openai_client(server, sample_model):
     for arguments, advice in [
         ({"model": "sample", "input": "a"}, "default@1"),
         ({"model": "sample@1", "input": [1, 2]}, "check_embedding_ctx_length"),
-        ({"model": "sample@1", "input": [[1, 2]]}, "send text"),
+        ({"model": "sample@1", "input": [[1, 2]]}, "Send text"),
         ({"model": "sample@1", "input": "a", "dimensions": 7}, "dimensions"),
     ]:
         with pytest.raises(openai.BadRequestError, match=advice):
@@ -149,3 +149,13 @@ def test_the_documentation_page_is_self_contained(client):
     assert "//" not in page and '"validatorUrl": null' in page
     files = re.findall(r'(?:src|href)="(.*?)"', page)
     assert [client.get(file).status_code for file in files] == [200, 200, 200]
+
+
+def test_the_openai_client_lists_and_retrieves_models(server):
+    client = openai.OpenAI(base_url=f"{server.url}/v1", api_key="unused", max_retries=0)
+    assert [model.id for model in client.models.list()] == ["sample@1"]
+    assert {client.models.retrieve(name).id for name in ("sample", "sample@1", "sample@1:all")} == {
+        "sample@1"
+    }
+    with pytest.raises(openai.NotFoundError, match="sample@1"):
+        client.models.retrieve("other")
