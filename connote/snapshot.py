@@ -3,7 +3,6 @@
 import fcntl
 import os
 import shutil
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,13 +12,16 @@ import numpy as np
 import orjson
 
 from connote.index import build_indexes
+from connote.locks import locked
 from connote.model import Model
 from connote.store import Store, StoreError, Version
+from connote.store.cache import cache_folder
 from connote.store.contents import Contents
 from connote.store.manifest import assemble, checksum, describe, fingerprint
+from connote.store.seal import is_whole, seal
 from connote.tables import Tables
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Goes up when the files of a snapshot change, its indexes included."""
 _KEPT = 4
 """Beyond this many snapshots, those that no process has open are removed, least recently used first."""
@@ -30,16 +32,16 @@ def open_version(store: Store, version: Version) -> Model:
     cache = cache_folder()
     folder = cache / f"{version.uid}-{_LAYOUT}.snapshot"
     with ExitStack() as held, _explained(cache):
-        with _locked(cache, fcntl.LOCK_SH):
-            cached = _is_whole(folder)
+        with locked(cache, fcntl.LOCK_SH):
+            cached = is_whole(folder)
             if cached:
-                held.enter_context(_locked(folder, fcntl.LOCK_SH))
+                held.enter_context(locked(folder, fcntl.LOCK_SH))
         if not cached:
-            with _locked(cache, fcntl.LOCK_EX):
-                if not _is_whole(folder):  # Another process may have had its turn first.
+            with locked(cache, fcntl.LOCK_EX):
+                if not is_whole(folder):  # Another process may have had its turn first.
                     _evict(cache)
                     _build(store, version, folder)
-                held.enter_context(_locked(folder, fcntl.LOCK_SH))
+                held.enter_context(locked(folder, fcntl.LOCK_SH))
         os.utime(folder)
         # Indexes are opened on demand, so the folder must outlive the model.
         tables, release = _map(folder), held.pop_all().close
@@ -55,25 +57,6 @@ def open_tables(name: str, tables: Tables, folder: Path) -> Model:
     return Model(name, tables, folder, fingerprint=fingerprint(checksum(describe(tables))))
 
 
-def cache_folder() -> Path:
-    """CONNOTE_CACHE, or else the user's cache folder, or a temporary one for a user with no home."""
-    if chosen := os.environ.get("CONNOTE_CACHE"):
-        places = [Path(chosen)]
-    else:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-        places = [Path(home) / "connote", Path(tempfile.gettempdir())]
-    for place in places:
-        folder = place.absolute() / f"connote-snapshots-{os.getuid()}"
-        with suppress(OSError):
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            # In a shared place, someone else could have made it first.
-            if folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
-                return folder
-    raise StoreError(
-        f"Cannot keep a cache of models in {places[-1]}. Set CONNOTE_CACHE to a writable folder."
-    )
-
-
 def _build(store: Store, version: Version, folder: Path) -> None:
     partial = folder.with_suffix(".partial")
     partial.mkdir()
@@ -81,10 +64,7 @@ def _build(store: Store, version: Version, folder: Path) -> None:
         with store.read(version) as contents, _explained(folder.parent):
             _unpack(contents, partial)
         build_indexes(_map(partial), partial)
-        for file in partial.iterdir():
-            with file.open("rb") as written:
-                os.fsync(written.fileno())
-        (partial / "sizes.json").write_bytes(orjson.dumps(_sizes(partial)))
+        seal(partial)
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
     finally:
@@ -111,34 +91,11 @@ def _map(folder: Path) -> Tables:
     return assemble(manifest, arrays)
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    return {file.name: file.stat().st_size for file in folder.iterdir() if file.name != "sizes.json"}
-
-
-def _is_whole(folder: Path) -> bool:
-    """A cleaner of temporary files, or a crash, can leave part of a snapshot."""
-    try:
-        return bool(orjson.loads((folder / "sizes.json").read_bytes()) == _sizes(folder))
-    except (OSError, ValueError):
-        return False
-
-
 def _evict(cache: Path) -> None:
     snapshots = sorted(cache.glob("*.snapshot"), key=lambda folder: -folder.stat().st_mtime)
     for folder in [*cache.glob("*.partial"), *snapshots[_KEPT - 1 :]]:
-        with suppress(BlockingIOError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+        with suppress(BlockingIOError), locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
             shutil.rmtree(folder)
-
-
-@contextmanager
-def _locked(folder: Path, mode: int) -> Iterator[None]:
-    """The system releases the lock of a process that is killed."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, mode)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from typing import Any
 
 from joblib import cpu_count
 
-from connote.snapshot import cache_folder
 from connote.store import DEFAULT_NAME, Store, check_name
+from connote.store.cache import cache_folder
 from connote.tables import Tables
 from trainer.fit.checkpoint import Checkpoint
 from trainer.fit.device import AUTO_GPU_TOKENS, choose_device
@@ -67,10 +67,10 @@ def train(
     started = time.perf_counter()
     check_name(name)
     check_settings(recipe.fit)
-    device, target = choose_device(settings.device), Store(store)
+    device, target = choose_device(settings.device, recipe.fit), Store(store)
     threads = settings.threads or max(1, cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
-    path = settings.checkpoint or _default_checkpoint(target, name)
-    checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds)
+    path = settings.checkpoint or _default_checkpoint(target, name, files)
+    checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds, not settings.checkpoint)
 
     with _team(device) as team:
         if team.leads:
@@ -100,10 +100,11 @@ def train(
     )
 
 
-def _default_checkpoint(store: Store, name: str) -> Path:
+def _default_checkpoint(store: Store, name: str, files: Sequence[str | Path]) -> Path:
     """The same command in the same folder finds it again."""
-    key = hashlib.sha256(f"{Path.cwd()} {store.url}".encode(errors="replace")).hexdigest()[:16]
-    return cache_folder() / "checkpoints" / f"{name}-{key}.npz"
+    command = [Path.cwd(), store.url, *sorted(map(os.path.abspath, files))]
+    key = hashlib.sha256(ascii(command).encode()).hexdigest()[:16]
+    return cache_folder() / "checkpoints" / f"{name}-{key}"
 
 
 def _team(device: DeviceName) -> AbstractContextManager[Team]:

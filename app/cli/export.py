@@ -1,5 +1,7 @@
 """`connote export`, and `connote models import`."""
 
+import signal
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +20,12 @@ _OneOrAll = Annotated[
     str | None, typer.Option("--domain", "-d", metavar="DOMAIN", show_default="every one", help=DOMAIN_HELP)
 ]
 _SHOWN_NOTES = 5
+
+
+@app.callback()
+def unwind_on_sigterm() -> None:
+    # So that a partial file is removed, on systems where it has a name.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 @app.command()

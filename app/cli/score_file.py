@@ -1,16 +1,19 @@
 """`connote sentiment --file`: the input's own rows, in order, with the scores as further columns."""
 
+import io
+import os
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
+from app.cli.export import unwind_on_sigterm
 from app.cli.options import as_text
 from app.cli.output import print_json, printable
 from connote.errors import InputError, UnknownDomain
@@ -68,9 +71,10 @@ class FileJob:
 
 
 def score_file(model: "Model", job: FileJob, domain: str | None, explain: bool, as_json: bool) -> None:
-    from connote.export.files import format_of, new_file
+    from connote.export.files import check_apart, format_of, new_file
     from connote.export.scoring import RowScorer
     from connote.export.sheets import WRITERS, write_csv
+    from trainer.reading.sources import find_files
 
     write = format_of(job.output, {**WRITERS, ".jsonl": None}) if job.output else write_csv
     try:
@@ -78,8 +82,13 @@ def score_file(model: "Model", job: FileJob, domain: str | None, explain: bool, 
     except UnknownDomain as error:  # In `connote train`, the same option names a column.
         raise UnknownDomain(f"{error.message} To name a column of categories, use --domain-column.") from None
     scored = _score(job, scorer, damaged)
-    target = new_file(job.output, overwrite=job.overwrite) if job.output else nullcontext(sys.stdout.buffer)
-    with target as file:
+    named = [job.file, *([job.reading.catalog] if job.reading.catalog else [])]
+    inputs = {source.path for source in find_files(named)[0]}
+    with suppress(io.UnsupportedOperation):  # The shell may have pointed stdout at an input.
+        check_apart(os.fstat(sys.stdout.fileno()), inputs)
+    unwind_on_sigterm()
+    stdout = nullcontext(sys.stdout.buffer)
+    with new_file(job.output, overwrite=job.overwrite, inputs=inputs) if job.output else stdout as file:
         if as_json and not job.output:
             _write_object(file, model.name, scored)
         elif write is None:

@@ -28,10 +28,10 @@ def write(connection: sa.Connection, version_id: int, manifest: Manifest, arrays
 
 
 class Contents:
-    """One version, inside a transaction."""
+    """One version, inside a transaction. `advice` says what to do if it is damaged."""
 
-    def __init__(self, connection: sa.Connection, version: sa.RowMapping) -> None:
-        self._connection, self._version = connection, version
+    def __init__(self, connection: sa.Connection, version: sa.RowMapping, advice: str) -> None:
+        self._connection, self._version, self._advice = connection, version, advice
         self.manifest: Manifest = {key: version[key] for key in ("method", "settings", "metrics")}
         try:
             self.manifest |= {str(table.name): self._columns(table) for table in _PARTS}
@@ -65,6 +65,6 @@ class Contents:
     def _damaged(self, part: str) -> DamagedVersion:
         return DamagedVersion(
             f"{self._version['name']}@{self._version['version']} is damaged: its {part} fails its checksum. "
-            "Run `connote models rollback`, train again, or restore the store from a backup.",
+            + self._advice,
             param="model",
         )

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Naming it here spares every reader the import of Alembic."""
 REVISION_TABLE = "connote_revision"
 
@@ -42,6 +42,7 @@ versions = sa.Table(
     sa.Column("reviews", sa.BigInteger, nullable=False),
     sa.Column("bytes", sa.BigInteger, nullable=False),
     sa.Column("checksum", sa.String(64), nullable=False),
+    sa.Column("kept", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("name", "version"),
 )
 

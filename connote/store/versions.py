@@ -28,6 +28,8 @@ class Version:
     fingerprint: str
     """Of its contents, so it is the same in any store."""
     live: bool
+    kept: bool
+    """Pruning spares it."""
     promotion: int | None
     """Its place in the order of going live, unless it never did or was rolled back."""
     format: int

@@ -17,7 +17,7 @@ from app.api.live import LiveModels
 from app.api.settings import read_settings
 from benchmarks.serving_harness import serving, wait_for
 from connote.store import DamagedVersion, NoModel, Store, UnknownModel
-from tests.store.helpers import damage
+from tests.store.helpers import damage, sql
 from tests.store.postgres import PASSWORD
 
 WORDS = ["sharp", "memory", "great"]
@@ -103,7 +103,7 @@ def test_from_an_empty_store_through_a_damaged_version(tmp_path, sample_tables):
         with steady_load(server, sample_tables) as (wait_for_replies, seen):
             store.publish("shop", scaled(sample_tables, 2))
             damage(store.url, 2)
-            store.promote("shop@2")
+            sql(store.url, "UPDATE models SET live_version = 2")  # As if the damage came after a promotion.
             wait_for(lambda: "fails its checksum" in server.log.read_text())
             store.publish("default", sample_tables)
             assert server.client.get("/v1/domains?model=default").json()["model"] == "default@1"

@@ -3,9 +3,12 @@
 import os
 import resource
 import shutil
+import socket
 import subprocess
 import tempfile
+import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -23,12 +26,12 @@ def find_programs():
 
 class Postgres:
     def __init__(self, programs, folder):
-        self._programs, self._folder, self._port = programs, folder, free_port()
-        self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        self._programs, self.folder, self.port = programs, folder, free_port()
+        self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         (folder / "password").write_text(PASSWORD)
-        if self._user:
-            shutil.chown(folder, self._user)
-            shutil.chown(folder / "password", self._user)
+        if self.user:
+            shutil.chown(folder, self.user)
+            shutil.chown(folder / "password", self.user)
         self.run(
             "initdb",
             "-Ddata",
@@ -43,14 +46,14 @@ class Postgres:
     def run(self, program, *arguments, **options):
         command = [self._programs / program, *arguments]
         return subprocess.run(
-            command, user=self._user, cwd=self._folder, check=True, capture_output=True, **options
+            command, user=self.user, cwd=self.folder, check=True, capture_output=True, **options
         ).stdout
 
     def start(self, largest_file=None):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
-        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
         self.run(
             "pg_ctl", "start", "-Ddata", "-llog", "-o", options, preexec_fn=limit if largest_file else None
         )
@@ -58,13 +61,20 @@ class Postgres:
     def stop(self, mode="fast"):
         self.run("pg_ctl", "stop", "-Ddata", "-m", mode)
 
-    def new_database(self):
+    def wait_for(self, port):
+        """Until a pooler in front of it answers."""
+        for _ in range(600):
+            with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                return
+            time.sleep(0.05)
+
+    def new_database(self, options=""):
         name = f"store_{uuid.uuid4().hex}"
-        self.run("psql", self._url("postgres"), "-c", f"CREATE DATABASE {name}")
+        self.run("psql", self._url("postgres"), "-c", f"CREATE DATABASE {name} {options}")
         return self._url(name)
 
     def _url(self, database):
-        return f"postgresql://connote:{PASSWORD}@127.0.0.1:{self._port}/{database}"
+        return f"postgresql://connote:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
 
 @pytest.fixture(scope="session")

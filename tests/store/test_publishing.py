@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays_of
 
-from benchmarks.serving_harness import free_port
 from connote.errors import InputError
 from connote.store import DamagedVersion, NewerFormat, NoModel, Published, Store, StoreError, schema
 from tests.store.helpers import damage, read_back, small_tables, sql
@@ -142,22 +141,3 @@ def test_another_programs_tables_are_left_alone(url):
 def test_bad_names_are_refused(tmp_path, name):
     with pytest.raises(InputError, match="cannot name a model"):
         Store(tmp_path / "s.db").publish(name, small_tables())
-
-
-@pytest.mark.parametrize(
-    "pattern",
-    [
-        "postgresql://me:hunter2%25@127.0.0.1:{port}/db",
-        "postgres://me@127.0.0.1:{port}/db?password=hunter2",
-        "postgresql://me:my@hunter2@127.0.0.1:{port}/db",
-        "postgresql://me:hunter2@127.0.0.1:port/db",
-        "mysql://me:hunter2@127.0.0.1:{port}/db",
-        "postgresql:/me:hunter2@127.0.0.1:{port}/db",
-        "host=127.0.0.1 port={port} password=hunter2",
-    ],
-)
-def test_no_message_shows_a_password(pattern, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with pytest.raises((StoreError, InputError)) as failure:
-        Store(pattern.format(port=free_port())).prepare()
-    assert "hunter2" not in str(failure.value)

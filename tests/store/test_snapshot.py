@@ -1,5 +1,7 @@
 import gc
+import os
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -7,8 +9,8 @@ import numpy as np
 import pytest
 
 import connote
-from connote.snapshot import cache_folder
-from connote.store import DamagedVersion, Store, StoreError
+from connote.store import DamagedVersion, Store, StoreError, seal
+from connote.store.cache import cache_folder
 from tests.store.helpers import damage
 
 
@@ -84,11 +86,42 @@ def test_a_damaged_version_leaves_nothing_in_the_cache(store, cache):
     assert not list(cache.iterdir())
 
 
-@pytest.mark.parametrize("file", ["0.npy", "1.faiss", "sizes.json"])
+@pytest.mark.parametrize("file", ["0.npy", "1.faiss", "seal.json"])
 def test_a_snapshot_that_lost_a_file_is_rebuilt(store, cache, sample_model, file):
     connote.load(store=store)
     next(cache.glob(f"*/{file}")).unlink()
     np.testing.assert_equal(answers(connote.load(store=store)), answers(sample_model))
+
+
+@pytest.mark.parametrize("pattern", ["*.npy", "*.faiss", "manifest.json", "s*.json"])
+def test_a_snapshot_zeroed_at_the_same_size_is_rebuilt(store, cache, sample_model, pattern):
+    connote.load(store=store)
+    for file in cache.glob(f"*/{pattern}"):
+        before = file.stat()
+        with file.open("r+b") as content:
+            content.seek(min(128, before.st_size // 2))  # Past an array's header.
+            content.write(bytes(before.st_size - content.tell()))
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    np.testing.assert_equal(answers(connote.load(store=store)), answers(sample_model))
+
+
+def test_a_snapshot_is_read_through_only_when_touched_or_after_an_hour(store, cache, monkeypatch):
+    connote.load(store=store)
+    damage(store, 1)  # So a rebuild would fail.
+    read, digests = [], seal._digests
+    monkeypatch.setattr(seal, "_digests", lambda folder: read.append(folder) or digests(folder))
+
+    def readings():
+        for _ in range(2):
+            connote.load(store=store)
+        return len(read)
+
+    assert readings() == 0
+    os.utime(next(cache.glob("*/0.npy")), (0, 0))
+    assert readings() == 1
+    later = time.time() + 3601
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert readings() == 2
 
 
 def test_the_cache_is_bounded_but_spares_what_is_open(store, cache, sample_tables, sample_model):

@@ -1,10 +1,13 @@
+import os
+import sys
 from pathlib import Path
 
 import pytest
 
+from app.cli import app
 from connote.errors import InputError
-from connote.store import Store, UnknownModel
-from tests.store.helpers import read_back, small_tables, sql
+from connote.store import DamagedVersion, Store, UnknownModel
+from tests.store.helpers import damage, read_back, small_tables, sql
 
 
 def filled(url, count, name="default"):
@@ -51,6 +54,41 @@ def test_prune_keeps_the_live_version_and_the_way_back(url):
     assert read_back(store).words == small_tables().words
     assert sql(url, "SELECT count(DISTINCT version_id) FROM chunks") == [(2,)]
     assert store.publish("default", small_tables()).model == "default@7"
+
+
+def test_prune_spares_marked_versions_and_those_it_did_not_list(url):
+    store = filled(url, 4)
+    assert store.keep("default@2").kept
+    listed = store.prune(keep=0, dry_run=True)
+    assert names(listed) == ["default@3", "default@4"]
+    store.keep("default@3")
+    filled(url, 1)
+    assert names(store.prune(keep=0, among=listed)) == ["default@4"]
+    store.keep("default@2", False)
+    assert names(store.prune(keep=1)) == ["default@2"]
+
+
+def test_a_damaged_version_cannot_go_live(url):
+    store = filled(url, 3)
+    store.promote("default@2")
+    damage(url, 1)
+    sql(url, "UPDATE versions SET method = 'dse' WHERE version = 3")
+    for use in (store.rollback, lambda: store.promote("default@1"), lambda: store.promote("default")):
+        with pytest.raises(DamagedVersion, match="cannot go live"):
+            use()
+    assert store.find().model == "default@2"
+    assert store.find("default@1").promotion == 1
+
+
+@pytest.mark.parametrize(("answer", "options", "left"), [("", [], 3), ("y", [], 1), ("n", ["--yes"], 1)])
+def test_prune_asks_at_a_terminal(tmp_path, monkeypatch, capsys, answer, options, left):
+    store, (keyboard, terminal) = filled(tmp_path / "s.db", 3), os.openpty()
+    with os.fdopen(keyboard, "w") as typed, os.fdopen(terminal) as stdin, pytest.raises(SystemExit):
+        print(answer, file=typed, flush=True)
+        monkeypatch.setattr(sys, "stdin", stdin)
+        app(["models", "prune", "--keep", "0", "--store", store.url, *options])
+    assert len(store.versions()) == left
+    assert ("default@2" in capsys.readouterr().err) == (not options)
 
 
 def test_pruning_shrinks_a_sqlite_file(tmp_path):
