@@ -81,7 +81,7 @@ def test_with_one_domain_every_word_is_common(train):
 @pytest.mark.parametrize(
     "texts",
     [
-        [f"only{number % 2}" for number in range(8)],
+        [f"only{number % 2}" for number in range(12)],
         [f"good knife {'very ' * number}sharp" for number in range(8)],
         [f"a b c d e f g h i j k l {'!' * number}" for number in range(60)],
     ],
