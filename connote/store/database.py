@@ -18,7 +18,8 @@ _WRITE_LOCK = int.from_bytes(b"connote")
 _BUSY_SECONDS = 600
 """How long SQLite waits for a publish in another process."""
 # For one transaction only, because a pooler hands the session on. A server's own defaults could round
-# floats, spell dates so that the driver cannot read them, or cut a long publish short.
+# floats, spell dates so that the driver cannot read them, or cut a long publish short. Text in a narrow
+# encoding is read unconverted, as it was written.
 _SETTINGS = """SELECT set_config(name, value, true) FROM (VALUES
     ('extra_float_digits', '3'), ('DateStyle', 'ISO'),
     ('statement_timeout', '0'), ('lock_timeout', '0'), ('idle_in_transaction_session_timeout', '10min'),

@@ -10,7 +10,7 @@ from connote.store import Store, StoreError
     [
         "postgresql://me:hunter2%25@{address}/db",
         "postgres://me@{address}/db?password=hunter2",
-        "postgres://{address}/db?password=my@hunter2",
+        "postgres://{address}/db?password=my@{address}/hunter2",
         "postgresql://me:my@hunter2@{address}/db",
         "postgresql://me:my/hunter2@{address}/db",
         "postgresql://me:hunter2@127.0.0.1:port/db",
@@ -24,7 +24,7 @@ from connote.store import Store, StoreError
         "postgresql:/me:hunter2@{address}/db",
         "postgresql//me:hunter2@{address}/db",
         "postgresql//{address}/db",
-        "//me:hunter2@{address}/db",
+        "/{folder}/me:hunter2@{address}/db",
         "me:hunter2@{address}/db",
         "me@{address}/db",
         "{address}/db",
@@ -38,7 +38,7 @@ from connote.store import Store, StoreError
 def test_a_mistyped_url_shows_no_password_and_creates_nothing(pattern, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises((StoreError, InputError)) as failure:
-        Store(pattern.format(address=f"127.0.0.1:{free_port()}")).prepare()
+        Store(pattern.format(address=f"127.0.0.1:{free_port()}", folder=tmp_path)).prepare()
     assert "hunter2" not in str(failure.value)
     assert not list(tmp_path.iterdir())
 
