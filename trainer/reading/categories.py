@@ -1,15 +1,14 @@
 """Turns category cells into paths, and numbers the paths that occur."""
 
-import ast
 import html
+import math
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -17,8 +16,9 @@ import orjson
 from numpy.typing import NDArray
 
 from connote.errors import LimitExceeded
+from trainer.reading.formats.json_text import python_literal
 from trainer.reading.grids import Grid, as_text
-from trainer.reading.options import MAX_DEPTH, MAX_DOMAINS, MAX_NAME_LENGTH, ReadOptions
+from trainer.reading.options import MAX_DEPTH, MAX_DOMAINS, MAX_LISTINGS, MAX_NAME_LENGTH, ReadOptions
 from trainer.reading.ratings import MISSING
 
 CategoryPath = tuple[str, ...]
@@ -45,14 +45,16 @@ def placings_of(
 def parse_placing(cells: Sequence[str], options: ReadOptions) -> Placing:
     """Read one cell per level, each a name, a path, a list of names or a list of paths."""
     levels = [_paths_in(cell, options.separator) for cell in cells]
-    return deepest(sum(parts, ())[: options.depth] for parts in product(*levels))
+    if math.prod(map(len, levels)) > MAX_LISTINGS:
+        raise LimitExceeded(f"a review is in more categories than the limit of {MAX_LISTINGS}.")
+    return deepest(tuple(chain(*parts))[: options.depth] for parts in product(*levels))
 
 
 def deepest(paths: Iterable[CategoryPath]) -> Placing:
     """Drop a path that another one goes through: its reviews count there already."""
     distinct = set(paths)
     if len(distinct) > 1:
-        distinct -= {path[:length] for path in distinct for length in range(len(path))}
+        distinct -= {path[:length] for path in distinct for length in range(min(len(path), MAX_DEPTH))}
     return tuple(sorted(distinct)) or ROOT
 
 
@@ -61,13 +63,13 @@ def _paths_in(cell: str, separator: str) -> list[CategoryPath]:
     if items is None:
         return [_split(cell, separator)]
     parts = [
-        sum((_split(as_text(name), separator) for name in item), ())
+        tuple(chain(*(_split(as_text(name), separator) for name in item)))
         if isinstance(item, list)
         else _split(as_text(item), separator)
         for item in items
     ]
     several = any(isinstance(item, list) for item in items) or all(len(part) > 1 for part in parts)
-    return parts if several and parts else [sum(parts, ())]
+    return parts if several and parts else [tuple(chain(*parts))]
 
 
 def _as_list(cell: str) -> list[Any] | None:
@@ -77,10 +79,9 @@ def _as_list(cell: str) -> list[Any] | None:
         return orjson.loads(cell)
     except orjson.JSONDecodeError:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                # NumPy prints a list without commas, which Python would read as one long name.
-                return list(ast.literal_eval(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell)))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            # NumPy prints a list without commas, which Python would read as one long name.
+            return list(python_literal(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell).encode()))
+        except ValueError:
             return None
 
 

@@ -11,8 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from connote.errors import LimitExceeded
+from trainer.reading.options import MAX_COLUMNS
+
 BLOCK_BYTES = 4 << 20
 HEADER_SEARCH_ROWS = 100
+PARENT = "parent."  # Starts the name of a field that a record takes from an object around it.
 
 
 @dataclass(frozen=True)
@@ -121,6 +125,8 @@ def column_names(cells: Iterable[str], header: bool = True) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
     for number, cell in enumerate(cells, 1):
+        if number > MAX_COLUMNS:
+            raise LimitExceeded(f"there are more columns than the limit of {MAX_COLUMNS:,}.")
         name = (cell.strip() or f"[{number}]") if header else str(number)
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} [{number}]")

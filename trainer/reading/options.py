@@ -7,7 +7,11 @@ from pathlib import Path
 from connote.errors import InputError
 
 MAX_REVIEW_BYTES = 1_000_000
-MAX_LINE_BYTES = 64_000_000
+MAX_LINE_BYTES = 8_000_000
+MAX_COLUMNS = 16_384
+MAX_LISTINGS = 200  # The categories of one review.
+# Any file may unpack to the first size, and a larger one to so many times its own. Real reviews reach 10.
+FREE_UNPACKED_BYTES, MAX_EXPANSION = 200_000_000, 100
 MAX_DEPTH = 32
 MAX_DOMAINS = 100_000
 MAX_NAME_LENGTH = 300

@@ -15,7 +15,8 @@ from itertools import chain, islice, takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
-from connote.errors import InputError
+from connote.errors import InputError, LimitExceeded
+from trainer.reading.options import FREE_UNPACKED_BYTES, MAX_EXPANSION
 
 _DATA_SUFFIX = re.compile(
     r"(\.(csv|tsv|tab|txt|json|jsonl|ndjson|parquet|pq|xlsx|xlsm|xlsb|xls|ods|review|zip|gz|bz2|xz))+$", re.I
@@ -40,6 +41,19 @@ class File:
     @property
     def name(self) -> str:
         return _printable(f"{self.path}/{self.member}" if self.member else str(self.path))
+
+    @property
+    def allowance(self) -> int:
+        """The most bytes that it may unpack to. A pipe has no size to judge by."""
+        size = self.path.stat().st_size if self.path.is_file() else 1 << 40
+        return max(FREE_UNPACKED_BYTES, MAX_EXPANSION * size)
+
+    def check_unpacked(self, size: int) -> None:
+        if size > FREE_UNPACKED_BYTES and size > self.allowance:
+            raise LimitExceeded(
+                f"it unpacks to over {self.allowance:,} bytes; the limit is {MAX_EXPANSION} times a file's "
+                "size. If it really holds that much, save it as plain CSV or JSON Lines."
+            )
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:

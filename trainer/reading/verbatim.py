@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from trainer.reading.catalog import Catalog
@@ -17,7 +18,7 @@ class VerbatimRows:
     """A few thousand consecutive rows. The lists run in parallel."""
 
     origin: str
-    names: list[str]  # The columns in the file's order. In JSON, later rows may add to them.
+    names: list[str]  # The columns in the file's order. In JSON, the fields that these rows have.
     columns: Columns
     rows: list[dict[str, Any]]  # Text from CSV and workbooks; the stored types from JSON and Parquet.
     numbers: list[int]  # Each row's place in the file.
@@ -38,7 +39,7 @@ def read_verbatim(given: Any, options: ReadOptions) -> Iterator[VerbatimRows]:
             damaged = [False] * len(grid.numbers) if grid.damaged is None else grid.damaged.tolist()
             yield VerbatimRows(
                 rows.origin,
-                list(grid.names),
+                list(grid.names if grid.records is None else dict.fromkeys(chain(*grid.records))),
                 rows.columns,
                 rows=grid.table.to_pylist() if grid.records is None else grid.records,
                 numbers=grid.numbers.tolist(),

@@ -20,7 +20,7 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
         frame = _from_columns(list(frame.items()), wanted)
     if not hasattr(frame, "__arrow_c_stream__"):
         records = (dict(each) if isinstance(each, Mapping) else None for each in frame)
-        return record_grids(in_parts(records), "dictionaries", "row", wanted)
+        return record_grids(in_parts(enumerate(records, 1)), "dictionaries", "row", wanted)
     try:
         batches = pa.RecordBatchReader.from_stream(frame)
     except pa.ArrowException as error:
@@ -42,7 +42,7 @@ def _evened(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     held: list[pa.RecordBatch] = []
     share = 0.0  # Of a grid.
     for batch in filter(len, batches):
-        share_of_row = max(batch.get_total_buffer_size() / len(batch) / grids.BLOCK_BYTES, 1 / _MOST_ROWS)
+        share_of_row = max(size_of(batch) / len(batch) / grids.BLOCK_BYTES, 1 / _MOST_ROWS)
         step = int(1 / share_of_row) + 1
         for start in range(0, len(batch), step):
             held.append(batch.slice(start, step))
@@ -52,6 +52,13 @@ def _evened(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
                 held, share = [], 0.0
     if held:
         yield pa.concat_batches(held) if held[1:] else held[0]
+
+
+def size_of(batch: pa.RecordBatch) -> int:
+    try:
+        return batch.nbytes
+    except pa.ArrowException:  # Older pyarrow cannot measure a slice of Polars' strings.
+        return batch.get_total_buffer_size()
 
 
 def _from_columns(columns: list[tuple[Any, Any]], wanted: Wanted) -> pa.Table:

@@ -50,7 +50,7 @@ class Mender:
         rest = b""
         for block in chain(blocks, [None]):
             data = rest + (block or b"").replace(MARK.encode(), b"")
-            pieces, remarks, position = [], [], 0
+            pieces, remarks, position, cells_written = [], [], 0, 0
             while position < len(data):
                 end = self._plain_rows.match(data, position).end()  # type: ignore[union-attr]
                 if end == position:
@@ -69,8 +69,12 @@ class Mender:
                     remarks.append(remark)
                     cells[0] = MARK.encode() + cells[0]
                 pieces.append(self._dialect.join((cells + [b""] * self._width)[: self._width]))
+                cells_written += self._width
+                if cells_written > 100_000:  # Short rows are padded, which in a wide table is most of them.
+                    yield b"".join(pieces), remarks
+                    pieces, remarks, cells_written = [], [], 0
             rest = data[position:]
-            if position:
+            if pieces:
                 yield b"".join(pieces), remarks
 
     def _mend_row(self, data: bytes, start: int, final: bool) -> Mended:
