@@ -139,7 +139,7 @@ def test_memory_does_not_grow_with_the_file(cli, tmp_path):
         (("--file", "in.csv", "-o", "out.csv", "--text", "body"), "body"),
         (("--file", "in.csv", "-o", "out.csv", "--model", "unrated"), "no sentiment"),
         (("--file", "in.csv", "-o", "out.csv", "--domain", "category"), "--domain-column"),
-        (("--file", "in.csv", "-o", "in.csv"), "already exists"),
+        (("--file", "in.csv", "-o", "in.csv"), "would replace the input"),
     ],
 )
 def test_refusals_name_the_cause_and_write_nothing(cli, tmp_path, arguments, message):
