@@ -50,5 +50,5 @@ def trial_step(method: Method, where: str) -> None:
     weights = Weights(*upload(row, row, row, one / 2, np.zeros((1, 2))))
     layout = Layout(*upload(absent, absent, one, one, zero))
     batch = sample(Shard(*upload(zero, np.arange(2), zero, zero)), layout, method, seed=0)
-    STEPS[method.step](weights, layout, batch, Rates.of(method, 0.0), *upload(one), 1)
+    STEPS[method.step](weights, layout, batch, Rates.of(method, 0.0), upload(one)[0], 1)
     weights.vectors.cpu()  # A kernel's failure shows only when its result is awaited.
