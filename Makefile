@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint bench lowest wheels
 
 install: $(VENV)/.base
 
@@ -23,6 +23,25 @@ lint: $(VENV)/.test
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks
+
+# The quick tests that need neither torch nor a browser, with each dependency at its lower bound.
+LOWEST := build/lowest
+LOWEST_TESTS ?= tests/reading tests/corpus tests/store tests/export tests/cli tests/api/test_queries.py tests/api/test_guards.py
+lowest: $(VENV)/.test
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
+		--extra postgres pyproject.toml --output-file $(LOWEST)/versions.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --requirements $(LOWEST)/versions.txt --editable . \
+		gensim httpx hypothesis openai openpyxl pandas psutil pytest
+	$(LOWEST)/bin/pytest -m 'not drill' $(LOWEST_TESTS)
+
+# Fails unless `make install` finds a wheel of everything on each of these platforms.
+PLATFORMS := aarch64-apple-darwin x86_64-apple-darwin aarch64-manylinux_2_28 x86_64-manylinux_2_28
+wheels: $(VENV)/.test
+	for platform in $(PLATFORMS); do \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet --python-platform $$platform --only-binary :all: \
+			--constraints constraints.txt --extra postgres pyproject.toml >/dev/null || exit; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

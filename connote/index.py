@@ -82,9 +82,9 @@ def _sketch(rows: Array, scan: Any) -> Any | None:
     """None if 4 bits cannot tell these words apart, as when they crowd into one direction."""
     import faiss
 
-    sketch = faiss.IndexSQFastScan(  # type: ignore[attr-defined]
-        rows.shape[1], faiss.ScalarQuantizer.QT_4bit, faiss.METRIC_INNER_PRODUCT
-    )
+    if not hasattr(faiss, "IndexSQFastScan"):  # It came in 1.16, which has no wheel for macOS 14.
+        return None
+    sketch = faiss.IndexSQFastScan(rows.shape[1], faiss.ScalarQuantizer.QT_4bit, faiss.METRIC_INNER_PRODUCT)
     sketch.train(rows)
     sketch.add(rows)
     trials = rows[:: len(rows) // 200]

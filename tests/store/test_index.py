@@ -1,3 +1,4 @@
+import faiss
 import numpy as np
 import pytest
 
@@ -8,8 +9,13 @@ from connote.taxonomy import Taxonomy
 WORDS = 3000
 
 
-@pytest.mark.parametrize(("dim", "crowding", "sketched"), [(100, 0, True), (33, 0, True), (100, 15, False)])
-def test_an_index_finds_the_exact_neighbours(tmp_path, dim, crowding, sketched):
+@pytest.mark.parametrize(
+    ("dim", "crowding", "old_faiss"), [(100, 0, False), (33, 0, False), (100, 15, False), (33, 0, True)]
+)
+def test_an_index_finds_the_exact_neighbours(tmp_path, monkeypatch, dim, crowding, old_faiss):
+    if old_faiss:
+        monkeypatch.delattr(faiss, "IndexSQFastScan", raising=False)
+    sketched = not crowding and hasattr(faiss, "IndexSQFastScan")
     chance = np.random.default_rng(0)
     rows = (chance.normal(size=(WORDS, dim)) + crowding * chance.normal(size=dim)).astype(np.float32)
     ids, none = np.arange(WORDS, dtype=np.int32), np.zeros(0, np.int32)
