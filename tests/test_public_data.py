@@ -83,7 +83,8 @@ def test_every_file_trains_and_answers(shared, file, options, has_labels, tmp_pa
     json.dumps(replies, allow_nan=False)
     assert "--catalog" not in options or len(domains) > 3
     if has_labels:
-        assert model.tables.metrics["sentiment"]["accuracy"] > 0.8
+        # Always answering "positive" is right on most of these files, but its macro-F1 is under 0.5.
+        assert model.tables.metrics["sentiment"]["macro_f1"] > 0.7
     elif has_labels is False:
         with pytest.raises(Unsupported):
             model.sentiment("good")

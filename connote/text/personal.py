@@ -1,12 +1,12 @@
 """Masks what is shaped like a phone number, a card number or an e-mail address."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.jit import kernel
+from connote.jit import inline, kernel
 from connote.text.characters import DIGIT, IGNORED, KINDS
 from connote.text.markup import without_markup
 from connote.text.scanner import code_points
@@ -38,9 +38,10 @@ _MAILBOX = re.compile(rf"{_NAME}(?:{_DOT}{_NAME}){{0,5}}\s{{0,3}}\Z", re.IGNOREC
 _LONGEST_MAILBOX = 80
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
-_AT_SIGNS = ord("@"), ord("＠")
+_AT_SIGN, _WIDE_AT_SIGN, _LOWER = ord("@"), ord("＠"), 0x202020
 _SPELLED_SIGNS = tuple(
-    int.from_bytes(sign) | 0x202020 for sign in (b"dot", b".co", b"at)", b"at]", b"at>", b"t )", b"t ]")
+    np.uint32(int.from_bytes(sign) | _LOWER)
+    for sign in (b"dot", b".co", b"at)", b"at]", b"at>", b"t )", b"t ]")
 )
 """Three characters with the bit of lower case set, which also makes "]" and "}" one."""
 
@@ -49,14 +50,16 @@ def masked(texts: Sequence[str], fill: str = "•") -> list[str]:
     """Return texts of the same lengths, so that offsets still hold. Pass many at once: it is far faster."""
     plain, result = list(map(without_markup, texts)), list(texts)
     starts = np.cumsum([0, *map(len, plain)])
-    for text in np.flatnonzero(_suspects(code_points("".join(plain)), starts, KINDS)).tolist():
-        result[text] = _mask(texts[text], plain[text], fill)
+    numbers, addresses = _suspects(code_points("".join(plain)), starts, KINDS)
+    for suspects, find in (numbers, _numbers), (addresses, _addresses):
+        for text in np.flatnonzero(suspects).tolist():
+            result[text] = _mask(result[text], plain[text], find, fill)
     return result
 
 
-def _mask(text: str, plain: str, fill: str) -> str:
+def _mask(text: str, plain: str, find: Callable[[str], Iterator[tuple[int, int]]], fill: str) -> str:
     visible = _INVISIBLE.sub("", plain)
-    if not (spans := list(_spans(visible))):
+    if not (spans := list(find(visible))):
         return text
     places = np.delete(np.arange(len(text)), [match.start() for match in _INVISIBLE.finditer(plain)])
     characters = list(text)
@@ -66,32 +69,49 @@ def _mask(text: str, plain: str, fill: str) -> str:
     return "".join(characters)
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
+def _numbers(text: str) -> Iterator[tuple[int, int]]:
     for number in _NUMBER.finditer(text):
         is_long = sum(map(str.isdecimal, number[0])) >= _SURE_DIGITS
         if (is_long or _LOCAL_PHONE.fullmatch(number[0])) and not _DATES.fullmatch(number[0]):
             yield number.span()
+
+
+def _addresses(text: str) -> Iterator[tuple[int, int]]:
     for host in _HOST.finditer(text):
         if mailbox := _MAILBOX.search(text, max(host.start() - _LONGEST_MAILBOX, 0), host.start()):
             yield mailbox.start(), host.end()
 
 
+@inline
+def _has_address_sign(codes: Array) -> bool:
+    """Without a branch or an early exit, so that the loop is vectorised."""
+    found = False
+    for at in range(len(codes) - 2):
+        three = np.uint32(codes[at] << 16 | codes[at + 1] << 8 | codes[at + 2] | _LOWER)
+        found |= (codes[at] == _AT_SIGN) | (codes[at] == _WIDE_AT_SIGN)
+        for sign in _SPELLED_SIGNS:
+            found |= three == sign
+    return found
+
+
+@inline
+def _has_long_number(codes: Array, kinds: Array) -> bool:
+    digits = gap = 0
+    for code in codes:
+        if kinds[code] == DIGIT:
+            digits, gap = digits + 1 if gap <= _LONGEST_GAP else 1, 0
+            if digits == _LEAST_DIGITS:
+                return True
+        else:
+            gap += kinds[code] != IGNORED
+    return False
+
+
 @kernel
-def _suspects(codes: Array, starts: Array, kinds: Array) -> Array:
-    """The few texts worth the patterns' time: with many digits close together, or an address's sign."""
-    suspect = np.zeros(len(starts) - 1, np.bool_)
-    for text in range(len(suspect)):
-        found = False
-        digits = gap = last_three = 0
-        for at in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-            code = codes[at]
-            if kinds[code] == DIGIT:
-                digits, gap = digits + 1 if gap <= _LONGEST_GAP else 1, 0
-                found |= digits >= _LEAST_DIGITS
-            else:
-                gap += kinds[code] != IGNORED
-            last_three = (last_three << 8 | code & 0xFF | 0x20) & 0xFFFFFF
-            if last_three in _SPELLED_SIGNS or code in _AT_SIGNS:
-                found = True
-        suspect[text] = found
-    return suspect
+def _suspects(codes: Array, starts: Array, kinds: Array) -> tuple[Array, Array]:
+    """The few texts that are worth the patterns' time: those that may hold a number, and an address."""
+    numbers, addresses = np.empty(len(starts) - 1, np.bool_), np.empty(len(starts) - 1, np.bool_)
+    for text in range(len(numbers)):
+        own = codes[starts[text] : starts[text + 1]]
+        numbers[text], addresses[text] = _has_long_number(own, kinds), _has_address_sign(own)
+    return numbers, addresses

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from benchmarks.quality import likelihood, probe_tables
+from benchmarks.quality import likelihood
 from connote.errors import InputError, TrainingFailed
+from connote.tables import unit_length
+from connote.vectors import Vectors
 from trainer.analysis.embeddings import fitted_tables
 from trainer.cpu.device import CpuDevice
 from trainer.cpu.workspace import Workspace
@@ -26,6 +28,19 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 def method_for(corpus, name="joint", **settings):
     return choose_method(FitSettings(name, **{"epochs": 6, **settings}), corpus.fitted_tokens)
+
+
+def synonyms_found(tables):
+    """How often two words that the sample uses in one place are nearer than two others. Chance is 0.5."""
+    groups = [
+        *("excellent wonderful fantastic", "terrible awful horrible", "friend colleague neighbour"),
+        *("first second third", "novel book paperback", "film movie thriller"),
+    ]
+    words = np.array([tables.words.index(word) for group in groups for word in group.split()])
+    vectors = unit_length(Vectors(tables).at(0, words))
+    one, other = np.triu_indices(len(words), 1)
+    cosines, alike = (vectors @ vectors.T)[one, other], one // 3 == other // 3
+    return np.mean(cosines[alike, None] > cosines[~alike])
 
 
 def same(one, other):
@@ -46,7 +61,7 @@ def test_concurrent_fits_are_as_good_as_one_thread(sample_corpus, name, run):
     untrained, alone, together = (fitted_tables(sample_corpus, method, weights) for weights in fits)
     assert likelihood(sample_corpus, alone) > likelihood(sample_corpus, untrained)
     assert likelihood(sample_corpus, together) > 1.05 * likelihood(sample_corpus, alone)
-    assert probe_tables(sample_corpus, together) > 0.9
+    assert synonyms_found(untrained) < 0.7 < synonyms_found(together)
 
 
 @pytest.mark.parametrize("name", METHODS)

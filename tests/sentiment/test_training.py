@@ -1,10 +1,13 @@
 import json
 import random
+import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+import connote
+from benchmarks.serving_harness import CONNOTE
 from connote.errors import Unsupported
 from connote.sentiment import Scorer
 from tests.sentiment.helpers import ask, labels, read_rows, trained, write_rows
@@ -37,9 +40,9 @@ def test_random_labels_measure_as_chance_and_get_no_confidence(sample_file, tmp_
     rows = [(text, chance.choice([1, 5]), domain) for text, _, domain in read_rows(sample_file)]
     tables = trained(write_rows(tmp_path, rows), tmp_path)
     assert tables.metrics["accuracy"] == pytest.approx(0.5, abs=0.05)
-    assert all(
-        0.35 < result["probability"] < 0.65 for result in ask(tables, ["terrible", "I love this knife"])
-    )
+    # Before calibration, the scorer is surest of the reviews that it learned from.
+    texts = ["terrible", "I love this knife", *(text for text, *_ in rows[::10])]
+    assert all(0.4 < result["probability"] < 0.6 for result in ask(tables, texts))
 
 
 @pytest.mark.parametrize("rating", ["", 3, 5])
@@ -107,7 +110,9 @@ def test_a_word_without_labels_gets_its_side_from_the_embeddings(sample_file, tm
 def test_other_settings_still_read_negation(sample_file, tmp_path, options):
     tables = trained(sample_file, tmp_path, **options)
     assert tables.metrics["accuracy"] > 0.93
-    assert labels(tables, ["it is not bad", "it is not good"], "Tech") == ["positive", "negative"]
+    # The sample never negates these words, so no n-gram of it gives the answer.
+    texts = ["it is never terrible", "it is never wonderful", "it is terrible", "it is wonderful"]
+    assert labels(tables, texts, "Tech") == ["positive", "negative", "negative", "positive"]
 
 
 def test_the_language_is_the_corpus_s_own(tmp_path):
@@ -126,3 +131,14 @@ def test_the_language_is_the_corpus_s_own(tmp_path):
         "I thought that the story was told very well, and would go again",
     ]
     assert labels(tables, texts) == ["positive", "negative", "unknown"]
+
+
+def test_the_summary_says_how_many_reviews_each_figure_is_from(sample_file, tmp_path):
+    file = write_rows(tmp_path, read_rows(sample_file)[::8])
+    command = [*CONNOTE, "train", file, "--epochs=1", "--store", tmp_path / "store.db"]
+    output = " ".join(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    metrics = connote.load(store=str(tmp_path / "store.db")).tables.metrics
+    held_out, judged = metrics["held_out_reviews"], metrics["sentiment"]["reviews"]
+    assert judged > 2 * held_out
+    assert f"On {held_out} held-out reviews: log-likelihood" in output
+    assert f"On {judged} held-out reviews with labels: sentiment accuracy" in output
