@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint bench lowest wheels
+.PHONY: install demo test drills lint bench lowest wheels
 
 install: $(VENV)/.base
 
@@ -11,7 +11,11 @@ demo: $(VENV)/.base
 	$(BIN)/connote demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m 'not drill'
+
+# The slow tests: crashes, outages, fuzzing, several processes, and the public data.
+drills: $(VENV)/.test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m drill
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

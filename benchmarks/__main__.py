@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import AMAZON_TRAIN
-from benchmarks.scale import train
+from benchmarks.training.scale import train
 
 
 def main() -> None:
@@ -16,11 +16,11 @@ def main() -> None:
         served = ["--store", str(store)]
         # A process each, so that none inherits another's threads or memory.
         for name, *arguments in (
-            ["fit"],
-            ["train"],
-            ["sentiment", "speed"],
-            ["serving", *served],
-            ["serving_footprint", *served],
+            ["training.fit"],
+            ["training.whole"],
+            ["sentiment.reviews", "speed"],
+            ["serving.routes", *served],
+            ["serving.footprint", *served],
         ):
             subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)
 

@@ -55,3 +55,14 @@ class WordsByNode(ArrayGroup):
         values = np.full((len(words), *column.shape[1:]), missing, dtype=column.dtype)
         values[found] = column[entries]
         return values
+
+
+def rounded(values: Array) -> Array:
+    return values.astype(np.float64).round(4)
+
+
+def as_column(values: Array | None, length: int) -> list[Any]:
+    """As a reply gives them. A figure that the model lacks is None in every row."""
+    if values is None:
+        return [None] * length
+    return (rounded(values) if values.dtype.kind == "f" else values).tolist()

@@ -6,9 +6,9 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
+from connote.methods import vectors_of
 from connote.tables import Tables, unit_length
 from connote.text import Lexicon, scan
-from connote.vectors import Vectors
 
 _HALF_WEIGHT_SHARE = 1e-3
 """A word that makes up this share of the corpus counts half as much as a rare one."""
@@ -22,7 +22,7 @@ def embed_texts(tables: Tables, texts: Sequence[str], node: int) -> tuple[Array,
     starts = np.concatenate([[0], np.cumsum(known)])[units.starts]
     distinct, rows = np.unique(words[known], return_inverse=True)
     weights = _HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + tables.counts[distinct] / tables.counts.sum())
-    vectors = unit_length(Vectors(tables).at(node, distinct)) * weights[:, None].astype(np.float32)
+    vectors = unit_length(vectors_of(tables).at(node, distinct)) * weights[:, None].astype(np.float32)
     return unit_length(sum_rows(vectors, rows, starts)), np.diff(starts)
 
 

@@ -1,13 +1,23 @@
 """Failures that a user can act on. Each front end shows them without a traceback."""
 
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
+
+
+class Problem(TypedDict):
+    message: str
+    type: str
+    param: str | None
+    code: str
+    candidates: NotRequired[list[str]]
 
 
 class ConnoteError(Exception):
-    """Carries its HTTP status and the fields of the one error shape."""
+    """`message` names options as the command line spells them, and `str(error)` as Python does."""
 
-    status = 400
     type = "invalid_request_error"
     code = "invalid_request"
 
@@ -17,9 +27,14 @@ class ConnoteError(Exception):
         self.param = param
         self.candidates = list(candidates)
 
-    def as_dict(self) -> dict[str, Any]:
-        error = {"message": self.message, "type": self.type, "param": self.param, "code": self.code}
-        return {**error, "candidates": self.candidates} if self.candidates else error
+    def __str__(self) -> str:
+        return for_python(self.message)
+
+    def as_dict(self) -> Problem:
+        problem = Problem(message=self.message, type=self.type, param=self.param, code=self.code)
+        if self.candidates:
+            problem["candidates"] = self.candidates
+        return problem
 
 
 class InputError(ConnoteError):
@@ -27,12 +42,10 @@ class InputError(ConnoteError):
 
 
 class LimitExceeded(ConnoteError):
-    status = 413
     code = "limit_exceeded"
 
 
 class NotFound(ConnoteError):
-    status = 404
     type = "not_found_error"
     code = "not_found"
 
@@ -57,3 +70,26 @@ class Unsupported(ConnoteError):
 
 class TrainingFailed(ConnoteError):
     code = "training_failed"
+
+
+# What is in quotes is a user's text or a whole command, and stays as it is.
+_QUOTED_OR_FLAG = re.compile(
+    r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![\w/-])--(?P<flag>[a-z][a-z-]*)"""
+    r"(?: (?P<value>\d[\d.-]*\b|[A-Z]{3,}\b|joint|cpu|cuda))?"
+)
+_KEYWORDS = {"force": "overwrite=True", "from": "start_from", "drop-stop-words": "stop_words=True"}
+
+
+def for_python(message: str) -> str:
+    """Respell `--min-count` as `min_count`, `--no-labels` as `labels=False`, and `--depth 2` as `depth=2`."""
+
+    def respell(match: re.Match[str]) -> str:
+        flag, value = match["flag"], match["value"]
+        if not flag:
+            return match[0]
+        name = _KEYWORDS.get(flag) or re.sub("^no_(.*)", r"\1=False", flag.replace("-", "_"))
+        if not value or value.isupper():  # FILE or COL only stands for a value.
+            return f"`{name}`"
+        return f"`{name}={value if value.isdigit() else repr(value)}`"
+
+    return _QUOTED_OR_FLAG.sub(respell, message)

@@ -1,41 +1,19 @@
 """Nearest words in one domain."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from connote.arrays import Array
-from connote.errors import Unsupported
+from connote.arrays import Array, rounded
+from connote.errors import InputError, Unsupported
 from connote.index import DomainIndex
-from connote.limits import MAX_NEIGHBORS, check_choice, check_range
-from connote.tables import Tables, Usage, unit_length
-from connote.terms import Terms
-from connote.vectors import Vectors
+from connote.methods import vectors_of
+from connote.queries.neighbors import Neighbor, Scope, Search
+from connote.tables import Tables, unit_length
+from connote.terms import WordFigures
 
-Metric = Literal["cosine", "euclidean"]
-Scope = Literal["domain", "all"]
-Neighbors = list[dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Search:
-    k: int = 10
-    scope: Scope = "domain"
-    """Among the words that the domain really uses, or the whole vocabulary."""
-    metric: Metric = "cosine"
-    same_polarity: bool = False
-
-    def __post_init__(self) -> None:
-        check_range("k", self.k, 1, MAX_NEIGHBORS)
-        check_choice("scope", self.scope, ("domain", "all"))
-        check_choice("metric", self.metric, ("cosine", "euclidean"))
-
-    @property
-    def is_indexed(self) -> bool:
-        return self.scope == "domain" and self.metric == "cosine" and not self.same_polarity
+Neighbors = list[Neighbor]
 
 
 class _Candidates(NamedTuple):
@@ -46,33 +24,46 @@ class _Candidates(NamedTuple):
     polarities: Sequence[float] | None
 
 
-Scanned = dict[tuple[int, Scope], tuple[_Candidates, Array, Array]]
-"""The candidates, vectors and squared lengths of a model's latest scans, by node and scope."""
-_SCANS_KEPT = 3
+Composed = dict[tuple[int, Scope], tuple[_Candidates, Array, Array]]
+"""The candidates, vectors and squared lengths of a model's latest exact searches, by node and scope."""
+_COMPOSED_KEPT = 3
 
 
 class DomainNeighbors:
-    def __init__(self, tables: Tables, terms: Terms, folder: Path, node: int, scanned: Scanned) -> None:
-        self._scanned = scanned
-        self._words = tables.words
-        self._vectors, self._usage = Vectors(tables), Usage.read(tables.arrays)
-        self._terms, self._node = terms, node
-        self._index = DomainIndex(folder, self._usage, node)
-        self._indexed = self._describe(self._index.words)
+    def __init__(
+        self, tables: Tables, figures: WordFigures, index: DomainIndex, node: int, composed: Composed
+    ) -> None:
+        self._words, self._vectors, self._figures = tables.words, vectors_of(tables), figures
+        self._index, self._node, self._composed = index, node, composed
+        self._indexed = self._describe(index.words)
 
     def of_words(self, words: Sequence[int], search: Search) -> list[Neighbors]:
         sources = [(word,) for word in words]
         if not search.is_indexed:
-            return self._scan(self._vectors.at(self._node, np.array(words, np.int32)), sources, search)
+            return self._compare_all(self._vectors.at(self._node, np.array(words, np.int32)), sources, search)
         return self._look_up(np.array([self._direction(word) for word in words]), sources, search.k)
 
-    def of_vectors(
-        self, queries: Array, sources: Sequence[Collection[int]], search: Search
-    ) -> list[Neighbors]:
-        """`sources` are the words that made each query. They are not their own neighbours."""
+    def of_sum(self, added: Sequence[int], taken: Sequence[int], vector: Any, search: Search) -> Neighbors:
+        """Add and subtract words as gensim does: for cosines, each counts at unit length."""
+        if vector is None and not added and not taken:
+            raise InputError("Give a word, positive or negative words, or a vector.", param="word")
+        parts = self._vectors.at(self._node, np.array([*added, *taken], np.int32)).astype(np.float64)
+        parts[len(added) :] *= -1
+        if vector is not None:
+            raw = np.asarray(vector, np.float64)
+            if raw.shape != parts.shape[1:] or not (np.abs(raw) < 1e15).all():
+                raise InputError(
+                    f"The vector must be {parts.shape[1]} finite numbers under 1e15.", param="vector"
+                )
+            parts = np.vstack([parts, raw])
+        total = (unit_length(parts) if search.metric == "cosine" else parts).sum(axis=0)
+        if search.metric == "cosine" and np.linalg.norm(total) < 1e-6:
+            raise InputError("The query adds up to zero, which has no neighbours.", param="vector")
+        # The words that made the query are not its neighbours.
+        queries, sources = total.astype(np.float32)[None], [{*added, *taken}]
         if not search.is_indexed:
-            return self._scan(queries, sources, search)
-        return self._look_up(unit_length(queries), sources, search.k)
+            return self._compare_all(queries, sources, search)[0]
+        return self._look_up(unit_length(queries), sources, search.k)[0]
 
     def _direction(self, word: int) -> Array:
         indexed = self._index.direction(word)
@@ -87,9 +78,11 @@ class DomainNeighbors:
             for query, left_out in enumerate(sources)
         ]
 
-    def _scan(self, queries: Array, sources: Sequence[Collection[int]], search: Search) -> list[Neighbors]:
+    def _compare_all(
+        self, queries: Array, sources: Sequence[Collection[int]], search: Search
+    ) -> list[Neighbors]:
         """Compare with every candidate, for the searches that the index cannot do."""
-        candidates, vectors, squares = self._composed(search.scope)
+        candidates, vectors, squares = self._compose(search.scope)
         words, lengths = np.asarray(candidates.words), np.sqrt(squares)
         answers = []
         for query, left_out in zip(queries, sources, strict=True):
@@ -107,20 +100,20 @@ class DomainNeighbors:
                     result["distance"] = round(distance, 6)
         return answers
 
-    def _composed(self, scope: Scope) -> tuple[_Candidates, Array, Array]:
+    def _compose(self, scope: Scope) -> tuple[_Candidates, Array, Array]:
         """Adding up a domain's vectors takes far longer than comparing with them, so a few are kept."""
-        found = self._scanned.get((self._node, scope))
+        found = self._composed.get((self._node, scope))
         if found is None:
             candidates = self._describe(np.arange(len(self._words))) if scope == "all" else self._indexed
             vectors = self._vectors.at(self._node, np.asarray(candidates.words))
-            if len(self._scanned) >= _SCANS_KEPT:
-                self._scanned.clear()
+            if len(self._composed) >= _COMPOSED_KEPT:
+                self._composed.clear()
             found = candidates, vectors, np.einsum("ij,ij->i", vectors, vectors)
-            self._scanned[self._node, scope] = found
+            self._composed[self._node, scope] = found
         return found
 
     def _agrees(self, polarities: Sequence[float] | None, sources: Collection[int]) -> Array:
-        own = self._terms.polarity(self._node, np.array(list(sources), np.int32))
+        own = self._figures.polarity(self._node, np.array(list(sources), np.int32))
         if polarities is None or own is None:
             raise Unsupported(
                 "This model has no polarities: train `joint` on rated reviews.", param="same_polarity"
@@ -132,7 +125,10 @@ class DomainNeighbors:
         return (np.asarray(polarities) >= 0) == (own[0] >= 0)
 
     def _describe(self, words: Array) -> _Candidates:
-        counts, polarities = self._usage.counts(self._node, words), self._terms.polarity(self._node, words)
+        counts, polarities = (
+            self._figures.counts(self._node, words),
+            self._figures.polarity(self._node, words),
+        )
         return _Candidates(words.data, counts.data, None if polarities is None else rounded(polarities).data)
 
     def _results(
@@ -159,7 +155,3 @@ def _smallest(values: Array, k: int) -> Array:
         np.flatnonzero(values <= np.partition(values, k)[k]) if k < len(values) else np.arange(len(values))
     )
     return places[np.argsort(values[places], kind="stable")[:k]]
-
-
-def rounded(values: Array) -> Array:
-    return values.astype(np.float64).round(4)

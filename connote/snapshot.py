@@ -14,10 +14,11 @@ import orjson
 from connote.index import build_indexes
 from connote.locks import locked
 from connote.model import Model
+from connote.parts import Parts
 from connote.store import Store, StoreError, Version
 from connote.store.cache import cache_folder
 from connote.store.contents import Contents
-from connote.store.manifest import assemble, checksum, describe, fingerprint
+from connote.store.manifest import assemble
 from connote.store.seal import is_whole, seal
 from connote.tables import Tables
 
@@ -45,16 +46,9 @@ def open_version(store: Store, version: Version) -> Model:
         os.utime(folder)
         # Indexes are opened on demand, so the folder must outlive the model.
         tables, release = _map(folder), held.pop_all().close
-    model = Model(version.model, tables, folder, fingerprint=version.fingerprint, release=release)
-    weakref.finalize(model, release)
-    return model
-
-
-def open_tables(name: str, tables: Tables, folder: Path) -> Model:
-    """A model of tables that are in no store. Its indexes are built in `folder`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    build_indexes(tables, folder)
-    return Model(name, tables, folder, fingerprint=fingerprint(checksum(describe(tables))))
+    parts = Parts(tables, folder, version.fingerprint, release)
+    weakref.finalize(parts, release)
+    return Model(parts, version.model)
 
 
 def _build(store: Store, version: Version, folder: Path) -> None:

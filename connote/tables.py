@@ -1,7 +1,7 @@
 """Everything that one trained model consists of. The trainer makes it and the store keeps it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,12 @@ class Tables:
     """Each word's p(z_w = 1), unless the method has no such thing."""
     arrays: Mapping[str, Array]
     """The fields of each `ArrayGroup`, by name. They may be read-only maps."""
+
+    def adding(self, *groups: ArrayGroup | Mapping[str, Array], **metrics: Any) -> "Tables":
+        arrays = dict(self.arrays)
+        for group in groups:
+            arrays |= group.named() if isinstance(group, ArrayGroup) else group
+        return replace(self, arrays=arrays, metrics={**self.metrics, **metrics})
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from connote.arrays import Array
 from connote.errors import AmbiguousDomain, UnknownDomain
 from connote.suggest import closest
 
@@ -101,23 +104,42 @@ class Taxonomy:
             lineages.append([] if domain.parent is None else [*lineages[domain.parent], node])
         return lineages
 
+    @cached_property
+    def lineage_table(self) -> Array:
+        """The lineages as rows, padded with -1 to at least one column."""
+        depth = max(1, *map(len, self.lineages))
+        return np.array([nodes + [-1] * (depth - len(nodes)) for nodes in self.lineages], np.int32)
+
     def resolve(self, name: str | None, param: str = "domain") -> int:
         """Find a node by id, by full path, or by the end of a path where that is unique."""
         if not name:
             return ROOT
-        if name in self._exact:
-            return self._exact[name]
-        key = _loosely(name)
-        paths = self._by_path.get(key) or self._by_ending.get(key, [])
-        if len({self.nodes[path] for path in paths}) == 1:
-            return self.nodes[paths[0]]
-        if paths:
+        if (node := self._find(name)) is not None:
+            return node
+        if paths := self._paths_called(name):
             names = [path_name(path) for path in paths[:20]]
             message = f"Several domains are called {name!r}. Give the full path: {'; '.join(names)}."
             raise AmbiguousDomain(message, param=param, candidates=names)
         names = self._candidates(name)
         message = f"There is no domain {name[:100]!r}. The closest are: {'; '.join(names)}."
         raise UnknownDomain(message, param=param, candidates=names)
+
+    def nearest(self, path: Path, otherwise: int = ROOT) -> tuple[int, bool]:
+        """The node of the longest start of a category's path that has one, and whether that is all of it."""
+        for depth in range(len(path), 0, -1):
+            if (node := self._find(path_name(path[:depth]))) is not None:
+                return node, depth == len(path)
+        return otherwise, not path
+
+    def _find(self, name: str) -> int | None:
+        if name in self._exact:
+            return self._exact[name]
+        nodes = {self.nodes[path] for path in self._paths_called(name)}
+        return nodes.pop() if len(nodes) == 1 else None
+
+    def _paths_called(self, name: str) -> list[Path]:
+        key = _loosely(name)
+        return self._by_path.get(key) or self._by_ending.get(key, [])
 
     def _candidates(self, name: str) -> list[str]:
         endings = closest(_loosely(name), list(self._by_ending), partial=True)

@@ -1,12 +1,18 @@
 """Finds a model's word from what a user typed."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
-from connote.errors import UnknownWord
+import numpy as np
+
+from connote.arrays import Array
+from connote.errors import Problem, UnknownWord
 from connote.suggest import closest
 from connote.tables import Tables
 
 _LONGEST = 200
+_SUGGESTED = 5
+"""Suggestions cost a pass over the vocabulary, so only a batch's first unknown words get them."""
 
 
 class Vocabulary:
@@ -28,6 +34,16 @@ class Vocabulary:
         from connote.text import Lexicon
 
         return Lexicon.read(self._tables.arrays).word(plain)
+
+    def find_all(self, words: Sequence[str]) -> tuple[Array, dict[int, Problem]]:
+        """Return the ids of the known words, and the error at the place of each unknown one."""
+        ids = [self.find(word) for word in words]
+        missing = [place for place, found in enumerate(ids) if found is None]
+        errors = {
+            place: self.unknown(words[place], suggest=rank < _SUGGESTED).as_dict()
+            for rank, place in enumerate(missing)
+        }
+        return np.array([found for found in ids if found is not None], np.int32), errors
 
     def require(self, word: str, param: str = "word") -> int:
         found = self.find(word)

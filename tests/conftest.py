@@ -1,13 +1,10 @@
 import pytest
 
 from benchmarks.common import SHARED
-from connote.snapshot import open_tables
-from trainer.corpus.build import build_corpus
-from trainer.pipeline import learn
-from trainer.reading import ReadOptions, read_reviews
-from trainer.recipe import Recipe
-from trainer.sample import write_sample
-from trainer.settings import CorpusSettings
+from connote import Model
+from connote_trainer.pipeline import learn, prepare
+from connote_trainer.recipe import Recipe
+from connote_trainer.sample import write_sample
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -34,10 +31,7 @@ def sample_file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample_corpus(sample_file, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    return build_corpus(
-        read_reviews([sample_file], ReadOptions(), folder), CorpusSettings(), folder / "corpus"
-    )
+    return prepare(sample_file, Recipe(), tmp_path_factory.mktemp("corpus") / "corpus")
 
 
 @pytest.fixture(scope="session")
@@ -47,5 +41,5 @@ def sample_tables(sample_file):
 
 
 @pytest.fixture(scope="session")
-def sample_model(sample_tables, tmp_path_factory):
-    return open_tables("sample@1", sample_tables, tmp_path_factory.mktemp("indexes"))
+def sample_model(sample_tables):
+    return Model.of(sample_tables, "sample@1")

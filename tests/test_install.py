@@ -8,27 +8,34 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.serving_harness import running
+from benchmarks.serving.harness import running
 
 ROOT = Path(__file__).parents[1]
-SOURCES = {"app": "app", "connote": "connote", "trainer": "trainer", "migrations": "connote/migrations"}
+PACKAGES = ["connote", "app/connote_app", "trainer/connote_trainer", "migrations/connote_migrations"]
 
 # The base install has no torch. The editable install must not stand in for a file that the wheel lacks.
-DEMO = """
+FROM_THE_WHEEL = """
 import sys
 sys.modules["torch"] = sys.modules["triton"] = None
-sys.meta_path[:] = [finder for finder in sys.meta_path if "editable" not in repr(finder).lower()]
-sys.path[0] = {site!r}
-import app.cli
-assert app.cli.__file__.startswith({site!r})
-app.cli.main()
+own = [{root!r} + folder for folder in ("", "/app", "/trainer", "/migrations")]
+sys.path[:] = [sys.path[0], {site!r}, *(place for place in sys.path[1:] if place not in own)]
+import connote
+assert connote.__file__.startswith({site!r})
+"""
+LIBRARY = """
+from app.main import OURS
+reviews = connote.read(sys.argv[1], text="text", domain="category")
+model = connote.train(reviews, dim=16, epochs=2)
+model.save("shop.connote")
+model = connote.load(file="shop.connote")
+print(connote.publish(model, "default", promote=True).model, OURS)
 """
 
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
-    for folder in SOURCES:
+    for folder in PACKAGES:
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / file, source)
@@ -41,20 +48,35 @@ def wheel(tmp_path_factory):
 
 def test_the_wheel_holds_every_source_file(wheel):
     expected = {
-        f"{place}/{file.relative_to(ROOT / folder)}"
-        for folder, place in SOURCES.items()
+        f"{file.relative_to((ROOT / folder).parent)}"
+        for folder in PACKAGES
         for file in (ROOT / folder).rglob("*")
         if file.is_file() and "__pycache__" not in file.parts
     }
     assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
+    assert all(name.startswith("connote") for name in wheel.namelist())
 
 
-def test_the_demo_trains_and_answers_from_the_wheel_without_torch(wheel, tmp_path, monkeypatch):
-    wheel.extractall(tmp_path / "site")
+@pytest.fixture(scope="module")
+def python(wheel, tmp_path_factory):
+    """A command that runs some code against the wheel."""
+    site = tmp_path_factory.mktemp("site")
+    wheel.extractall(site)
+    return lambda code: [sys.executable, "-c", FROM_THE_WHEEL.format(root=str(ROOT), site=str(site)) + code]
+
+
+@pytest.mark.drill
+def test_the_library_works_beside_a_users_own_app(python, sample_file, tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/main.py").write_text("OURS = 'ours'")
+    run = subprocess.run([*python(LIBRARY), sample_file], cwd=tmp_path, capture_output=True, text=True)
+    assert run.stdout == "default@1 ours\n", run.stderr
+
+
+@pytest.mark.drill
+def test_the_demo_trains_and_answers_from_the_wheel_without_torch(python, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with running(
-        [sys.executable, "-c", DEMO.format(site=str(tmp_path / "site")), "demo"], "/readyz", {}
-    ) as server:
+    with running([*python("from connote_app.cli import main; main()"), "demo"], "/readyz", {}) as server:
 
         def words(route, **query):
             return {result["word"] for result in server.client.get(route, params=query).json()["results"]}

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import connote
-from benchmarks.serving_harness import CONNOTE, serving
+from benchmarks.serving.harness import CONNOTE, serving
 from connote.errors import Unsupported
 
 
@@ -19,6 +19,7 @@ def train(store, *arguments):
     return json.loads(done.stdout)
 
 
+@pytest.mark.drill
 def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
     trained = train(tmp_path / "store.db", shared / "data/amazon24/train.parquet")
     assert trained["model"] == "default@1"
@@ -74,7 +75,7 @@ def test_every_file_trains_and_answers(shared, file, options, has_labels, tmp_pa
     monkeypatch.chdir(shared / "data")
     train(tmp_path / "store.db", file, *options)
     model = connote.load(store=str(tmp_path / "store.db"))
-    word, domains = model.tables.words[5], model.domains()["domains"]
+    word, domains = model.tables.words[1], model.domains()["domains"]
     replies = [model.word(word), *(model.neighbors(word, domain["id"]) for domain in domains)]
     replies += [
         model.terms(domain["id"], kind) for domain in domains[1:] for kind in ("deviation", "meaning")

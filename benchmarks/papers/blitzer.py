@@ -11,10 +11,11 @@ import Stemmer
 from benchmarks.common import SHARED
 from benchmarks.papers.fitting import Lab
 from connote.arrays import Array
+from connote.methods import vectors_of
+from connote.queries.vectors import Representation
 from connote.tables import Tables
-from connote.vectors import Representation, Vectors
-from trainer.corpus import Corpus
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.corpus import Corpus
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 Pair = tuple[str, str]
 
@@ -47,7 +48,7 @@ class Embedding:
 
     @classmethod
     def of(cls, tables: Tables, pair: Pair, representation: Representation | None = None) -> "Embedding":
-        vectors, words = Vectors(tables), np.arange(len(tables.words))
+        vectors, words = vectors_of(tables), np.arange(len(tables.words))
         own = {domain: vectors.at(tables.taxonomy.resolve(domain), words, representation) for domain in pair}
         return cls(tables, {**own, None: vectors.at(0, words, representation and "common")})
 

@@ -19,7 +19,7 @@ from benchmarks.papers.fitting import Bags, Lab, spread
 from connote.arrays import Array
 from connote.tables import Tables
 from connote.text import Lexicon
-from trainer.sentiment.metrics import accuracy, macro_f1
+from connote_trainer.sentiment.metrics import accuracy, macro_f1
 
 Folds = Sequence[tuple[Array, Array]]
 

@@ -11,7 +11,7 @@ from benchmarks.papers.blitzer import PREPROCESSING, Pair, dse, reviews
 from benchmarks.papers.fitting import Lab, spread
 from connote.tables import Tables, Usage
 from connote.vocabulary import Vocabulary
-from trainer.settings import FitSettings
+from connote_trainer.settings import FitSettings
 
 PAPER = {
     "lightweight": {"B&D": 0.999, "B&E": 0.404, "B&K": 0.241, "D&E": 0.380, "D&K": 0.013, "E&K": 0.696},

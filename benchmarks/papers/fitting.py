@@ -12,15 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from benchmarks.prepare import prepare
 from connote.arrays import Array
 from connote.tables import Tables
-from trainer.analysis.embeddings import fitted_tables
-from trainer.corpus import Corpus
-from trainer.evaluation.reviews import known_words
-from trainer.fit.loop import Run, fit
-from trainer.fit.methods import choose_method
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.corpus import Corpus
+from connote_trainer.evaluation.reviews import known_words
+from connote_trainer.methods import choose_plan
+from connote_trainer.pipeline import learn_corpus, prepare
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,7 @@ class Lab:
         folder = self.folder / joblib.hash(repr((content, settings)))
         if not folder.exists():
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                file = source if isinstance(source, Path) else Path(scratch, "reviews.parquet")
-                if not isinstance(source, Path):
-                    source.to_parquet(file, index=False)
-                prepare(file, Path(scratch, "corpus"), settings)
+                prepare(source, Recipe(corpus=settings), Path(scratch, "corpus"))
                 Path(scratch, "corpus").rename(folder)
         return Corpus.open(folder)
 
@@ -54,10 +50,9 @@ class Lab:
         return replace(self.corpus(reviews, settings), held_out=0)
 
     def fit(self, corpus: Corpus, settings: FitSettings) -> Tables:
-        method = choose_method(settings, corpus.fitted_tokens)
         return self.remember(
-            (corpus.checksum, corpus.held_out, method),
-            lambda: fitted_tables(corpus, method, fit(corpus, method, Run())),
+            (corpus.checksum, corpus.held_out, choose_plan(settings, corpus.fitted_tokens)),
+            lambda: learn_corpus(corpus, Recipe(fit=settings), only=()),
         )
 
     def word2vec(self, corpus: Corpus, **settings: Any) -> Array:

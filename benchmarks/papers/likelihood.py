@@ -11,17 +11,17 @@ from benchmarks.common import AMAZON_TEST, AMAZON_TRAIN, print_table
 from benchmarks.papers.fitting import Lab, spread
 from connote.arrays import Array
 from connote.tables import Tables
-from trainer.analysis.likelihood import (
+from connote_trainer.analysis.likelihood import (
     Positions,
     draw_positions,
     held_out_positions,
     likelihood_of,
     tree_scores,
 )
-from trainer.corpus import Corpus
-from trainer.evaluation.reviews import Sample, known_words, place, read_sample
-from trainer.reading import ReadOptions
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.corpus import Corpus
+from connote_trainer.evaluation.reviews import Sample, known_words, place, read_sample
+from connote_trainer.reading import ReadOptions
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 SIGMAS = (0.1, 0.2, 0.4, 10.0)
 DEPTHS = {"EFE": 0, "s-EFE": 1, "Hierarchical": 2}

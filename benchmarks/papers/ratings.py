@@ -15,11 +15,11 @@ from benchmarks.common import SHARED, print_table
 from benchmarks.papers.fitting import Lab, spread
 from benchmarks.papers.likelihood import DEPTHS
 from connote.arrays import Array
+from connote.methods import vectors_of
 from connote.tables import Tables
-from connote.vectors import Vectors
-from trainer.evaluation.reviews import known_words
-from trainer.reading import ReadOptions, read_verbatim
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.evaluation.reviews import known_words
+from connote_trainer.reading import ReadOptions, read_verbatim
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 PAPER = {
     "No text": (0.746, 1.09),
@@ -138,7 +138,7 @@ def _texts(lab: Lab, reviews: pd.DataFrame, seed: int) -> Iterator[tuple[str, Ar
         tables = lab.fit(
             lab.whole_corpus(file, CorpusSettings(max_depth=depth)), FitSettings("hierarchical", seed=seed)
         )
-        vectors, words = Vectors(tables), np.arange(len(tables.words))
+        vectors, words = vectors_of(tables), np.arange(len(tables.words))
         yield (
             name,
             *_inputs(tables, [vectors.at(node, words) for node in range(len(tables.taxonomy))], reviews),

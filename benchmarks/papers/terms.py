@@ -1,9 +1,7 @@
 """Poddar's Tables 4 to 7: the terms and neighbours of a hierarchical model of amazon24."""
 
-import tempfile
 from collections import defaultdict
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
@@ -11,11 +9,11 @@ from sklearn.naive_bayes import MultinomialNB
 from benchmarks.common import print_table
 from benchmarks.papers.fitting import Bags, Lab, spread
 from benchmarks.papers.likelihood import fitted, held_back_reviews
+from connote import Model
 from connote.arrays import Array
-from connote.snapshot import open_tables
+from connote.parts import Parts
 from connote.tables import Tables, Usage
-from connote.terms import Terms
-from trainer.evaluation.reviews import place
+from connote_trainer.evaluation.reviews import place
 
 TERM_DOMAINS = ("Tech", "Media", "Electronics", "Musical Instruments", "Books", "Beauty", "Home & Kitchen")
 NEIGHBOR_DOMAINS = {
@@ -27,7 +25,7 @@ _SHOWN_TERMS = 5
 
 
 def _top_terms(tables: Tables, node: int, k: int) -> Array:
-    return Terms(tables).rank(node, "deviation", k).words
+    return Parts(tables).rankings.top(node, "deviation", k).words
 
 
 def table_4(lab: Lab) -> None:
@@ -99,15 +97,11 @@ def _pairs(tables: Tables) -> dict[str, list[tuple[int, int]]]:
 
 
 def tables_6_and_7(lab: Lab) -> None:
-    with tempfile.TemporaryDirectory() as indexes:
-        model = open_tables("amazon24", fitted(lab, 2, None, lab.seeds[0]), Path(indexes))
-        for number, (word, domains) in enumerate(NEIGHBOR_DOMAINS.items(), 6):
-            replies = [model.neighbors(word, domain, 5, metric="euclidean") for domain in domains]
-            print(f"Poddar's Table {number}: the Euclidean neighbours of {word!r}\n")
-            print_table(
-                ["Domain", "Neighbours"],
-                (
-                    [reply["domain"], ", ".join(each["word"] for each in reply["results"])]
-                    for reply in replies
-                ),
-            )
+    model = Model.of(fitted(lab, 2, None, lab.seeds[0]), "amazon24")
+    for number, (word, domains) in enumerate(NEIGHBOR_DOMAINS.items(), 6):
+        replies = [model.neighbors(word, domain, 5, metric="euclidean") for domain in domains]
+        print(f"Poddar's Table {number}: the Euclidean neighbours of {word!r}\n")
+        print_table(
+            ["Domain", "Neighbours"],
+            ([reply["domain"], ", ".join(each["word"] for each in reply["results"])] for reply in replies),
+        )

@@ -11,10 +11,10 @@ import orjson
 
 from connote.arrays import Array
 from connote.errors import InputError
-from connote.export.files import Location, new_file
+from connote.export.files import Location, Summary, new_file
 from connote.export.soundness import check_manifest, check_tables
-from connote.model import Model, Reply
-from connote.store import FORMAT, NewerFormat
+from connote.model import Model
+from connote.store import DEFAULT_NAME, FORMAT, NewerFormat
 from connote.store.manifest import assemble, checksum, describe
 from connote.tables import Tables
 
@@ -27,8 +27,14 @@ class Bundle:
     """The `name@version` that it had in the store that it came from."""
     tables: Tables
 
+    @property
+    def name(self) -> str:
+        """What a store would call it."""
+        name, published, _ = self.model.partition("@")
+        return name if published else DEFAULT_NAME
 
-def write_bundle(model: Model, path: Location, *, overwrite: bool = False) -> Reply:
+
+def write_bundle(model: Model, path: Location, *, overwrite: bool = False) -> Summary:
     manifest = describe(model.tables)
     header = {"format": FORMAT, "model": model.name, "checksum": checksum(manifest), "manifest": manifest}
     # Members carry no date, so a version always gives the same bytes.
@@ -55,7 +61,7 @@ def read_bundle(path: Location) -> Bundle:
     except Exception as error:  # Damage shows as almost any error of the zip, JSON and array readers.
         cause = str(error).partition("\n")[0][:200] or type(error).__name__
         raise InputError(
-            f"{name} is damaged, or was not made by `connote export model` ({cause}). "
+            f"{name} is damaged, or was not made by `connote export model` or `Model.save` ({cause}). "
             "Copy or export it again."
         ) from None
 

@@ -10,11 +10,13 @@ import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from connote.errors import InputError
 
 Location = str | os.PathLike[str]
+Summary = dict[str, Any]
+"""What was written."""
 _Format = TypeVar("_Format")
 _SQLITE = b"SQLite format 3\0"
 

@@ -1,15 +1,15 @@
 """Checks that an imported model holds together. A checksum shows only that it is what its maker wrote."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
+from connote.methods import METHODS, vectors_of
 from connote.sentiment import Scorer
 from connote.store.manifest import Manifest
 from connote.tables import Embeddings, Tables, Usage
-from connote.terms import Terms
-from connote.vectors import Vectors
+from connote.terms import WordFigures
 
 _Name = Annotated[str, Field(pattern=r"^[^\x00]+$")]  # PostgreSQL's text cannot hold a NUL.
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -41,7 +41,7 @@ class _Arrays(_Part):
 
 
 class _Manifest(_Part):
-    method: Literal["joint", "dse", "hierarchical"]
+    method: str
     settings: dict[str, Any]
     metrics: dict[str, Any]
     domains: _Domains
@@ -56,6 +56,7 @@ def check_manifest(manifest: Manifest) -> None:
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    _require(manifest["method"] in METHODS, "its method is unknown")
     for part in ("domains", "merged_categories", "words", "arrays"):
         _require(len(set(map(len, manifest[part].values()))) == 1, f"the columns of {part} differ in length")
 
@@ -79,11 +80,11 @@ def check_tables(tables: Tables) -> None:
             )
             _require(spans and ((words >= 0) & (words < len(tables.words))).all(), f"{name} is out of range")
     Scorer(tables)  # It reads each array that sentiment needs.
-    vectors, terms, usage = Vectors(tables), Terms(tables), Usage.read(arrays)
+    vectors, figures, usage = vectors_of(tables), WordFigures(tables), Usage.read(arrays)
     for node in range(len(tree)):
         words = usage.word[usage.span(node)]
         _require(np.isfinite(vectors.at(node, words)).all(), "its vectors are not finite")
-        terms.polarity(node, words)
+        figures.polarity(node, words)
 
 
 def _require(holds: object, otherwise: str) -> None:

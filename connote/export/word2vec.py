@@ -4,13 +4,15 @@ import re
 
 import numpy as np
 
-from connote.export.files import Location, format_of, new_file
+from connote.export.files import Location, Summary, format_of, new_file
 from connote.index import used_words
-from connote.limits import check_choice
-from connote.model import Model, Reply
-from connote.neighbors import Scope
+from connote.methods import vectors_of
+from connote.model import Model
+from connote.options import check_options
+from connote.queries.base import DomainName
+from connote.queries.neighbors import ScopeOption
+from connote.queries.vectors import RepresentationOption
 from connote.tables import Usage
-from connote.vectors import Representation, Vectors
 
 _IS_BINARY = {".txt": False, ".vec": False, ".bin": True}
 _BATCH = 4096
@@ -19,16 +21,16 @@ _BATCH = 4096
 def write_vectors(
     model: Model,
     path: Location,
-    domain: str | None = None,
+    domain: DomainName = None,
     *,
-    scope: Scope = "domain",
-    representation: Representation | None = None,
+    scope: ScopeOption = "domain",
+    representation: RepresentationOption = None,
     overwrite: bool = False,
-) -> Reply:
+) -> Summary:
     """`scope` chooses the words as it does for neighbours, so another tool finds the same ones."""
-    check_choice("scope", scope, ("domain", "all"))
+    check_options(write_vectors, {"scope": scope, "representation": representation})
     binary, tables = format_of(path, _IS_BINARY), model.tables
-    node, usage, vectors = tables.taxonomy.resolve(domain), Usage.read(tables.arrays), Vectors(tables)
+    node, usage, vectors = tables.taxonomy.resolve(domain), Usage.read(tables.arrays), vectors_of(tables)
     words = used_words(usage, node) if scope == "domain" else np.arange(len(tables.words))
     # Readers take the order for a ranking by frequency, as gensim's `limit` does.
     words = words[np.argsort(-usage.counts(node, words).astype(np.int64), kind="stable")]

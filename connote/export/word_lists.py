@@ -1,19 +1,21 @@
 """Term rankings and sentiment lexicons as tables, for one domain or all."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 
+from connote.arrays import rounded
 from connote.errors import InputError, Unsupported
-from connote.export.files import Location, format_of, new_file
+from connote.export.files import Location, Summary, format_of, new_file
 from connote.export.sheets import WRITERS
 from connote.index import used_words
-from connote.limits import MAX_EVIDENCE
-from connote.model import Model, Reply
-from connote.neighbors import rounded
+from connote.model import Model
+from connote.parts import Parts
+from connote.queries.terms import MAX_EVIDENCE, Kind, TermsReply
 from connote.tables import Tables, Usage
-from connote.terms import Kind, Terms
+from connote.terms import WordFigures
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
 _TERMS = pa.schema(
@@ -51,14 +53,14 @@ def write_terms(
     *,
     against: str | None = None,
     overwrite: bool = False,
-) -> Reply:
+) -> Summary:
     """With no `domain`, every domain below the root. With no `kind`, each that the model can rank by."""
     tree = model.tables.taxonomy
     other = tree.resolve(against, "against") if against else None
     domains = [domain] if domain else [tree[node].id for node in range(1, len(tree)) if node != other]
     if not domains:
         raise InputError(f"{model.name} has no two domains to compare. Train it on reviews with categories.")
-    kinds = [kind] if kind else Terms(model.tables).kinds
+    kinds = [kind] if kind else Parts(model.tables).rankings.kinds
     notes = []
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -75,7 +77,7 @@ def write_terms(
 
 def write_lexicon(
     model: Model, path: Location, domain: str | None = None, *, overwrite: bool = False
-) -> Reply:
+) -> Summary:
     """The words that each domain uses, from the most positive to the most negative."""
     tree = model.tables.taxonomy
     nodes = [tree.resolve(domain)] if domain else range(len(tree))
@@ -83,20 +85,20 @@ def write_lexicon(
     return {"model": model.name, "domains": len(nodes), "rows": rows}
 
 
-def _term_rows(reply: Reply) -> pa.RecordBatch:
+def _term_rows(reply: TermsReply) -> pa.RecordBatch:
     rows = [
         {**reply, **term, "rank": rank}
-        | {field: separator.join(term.get(field, ())) for field, separator in _JOINED.items()}
+        | {field: separator.join(cast(Any, term).get(field, ())) for field, separator in _JOINED.items()}
         for rank, term in enumerate(reply["results"], 1)
     ]
     return pa.RecordBatch.from_pylist(rows, _TERMS)
 
 
 def _lexicons(name: str, tables: Tables, nodes: Sequence[int]) -> Iterator[pa.RecordBatch]:
-    terms, usage, spellings = Terms(tables), Usage.read(tables.arrays), pa.array(tables.words, _TEXT)
+    figures, usage, spellings = WordFigures(tables), Usage.read(tables.arrays), pa.array(tables.words, _TEXT)
     for node in nodes:
         words = used_words(usage, node)
-        polarity, p_common = terms.polarity(node, words), terms.p_common(node, words)
+        polarity, p_common = figures.polarity(node, words), figures.p_common(node, words)
         if polarity is None:
             raise Unsupported(f"{name} has no polarities. Train the joint method on rated reviews.")
         columns = {

@@ -1,11 +1,11 @@
 """The words that moved a score."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from connote.arrays import Array
+from connote.queries.sentiment import Span
 from connote.sentiment.features import BIGRAM, TRIGRAM, Features
 from connote.sentiment.linear import Linear
 from connote.text import CONTINUED, WORD, Lexicon, PlacedUnits
@@ -21,7 +21,7 @@ def explanations(
     nodes: Array,
     model: Linear,
     lexicon: Lexicon,
-) -> list[list[dict[str, Any]]]:
+) -> list[list[Span]]:
     """For each text, its heaviest spans, heaviest first. A span is a word, or a negator with its scope."""
     moved = _unit_weights(model.contributions(features, nodes), units.flags & WORD)
     opens = ~features.negated & (lexicon.words_of(units) != CONTINUED)
@@ -30,7 +30,7 @@ def explanations(
     weights = np.bincount(np.cumsum(opens) - 1, moved)
     bounds = firsts.searchsorted(units.starts)
 
-    explained = []
+    explained: list[list[Span]] = []
     for text, offset, first, stop in zip(texts, units.text_starts, bounds, bounds[1:], strict=False):
         spans = first + np.argsort(-np.abs(weights[first:stop]), kind="stable")[:MOST_SPANS]
         spans = spans[np.abs(weights[spans]) >= _LEAST_WEIGHT]

@@ -7,7 +7,6 @@ import numpy as np
 
 from connote.arrays import Array, ArrayGroup
 from connote.jit import inline, kernel
-from connote.taxonomy import Taxonomy
 from connote.text import WORD, Units, scan
 from connote.text.scanner import chain
 
@@ -74,12 +73,6 @@ class Features:
     def brevity(self) -> Array:
         """How far each word counts for what it says alone."""
         return (1 - self.fullness) ** 2
-
-
-def lineage_table(taxonomy: Taxonomy) -> Array:
-    """Row `n` lists the nodes from below the root down to `n`, padded with -1."""
-    depth = max(map(len, taxonomy.lineages))
-    return np.array([[*nodes, *[-1] * (depth - len(nodes))] for nodes in taxonomy.lineages], np.int32)
 
 
 def features_of(units: Units, lineages: Array, negation: Negation, size: int) -> Features:

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Unsupported
+from connote.methods import method_of
+from connote.queries.sentiment import Sentiment
 from connote.sentiment.explanation import explanations
-from connote.sentiment.features import Features, Negation, features_of, lineage_table
+from connote.sentiment.features import Features, Negation, features_of
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, RatingModel, sigmoid
 from connote.tables import Tables
 from connote.text import Lexicon, Units, scan
 
-LABELS = {1: "positive", 0: "negative", -1: "unknown"}
+LABELS: dict[int, Literal["positive", "negative", "unknown"]] = {1: "positive", 0: "negative", -1: "unknown"}
 
 _CHARACTERS_AT_ONCE = 1 << 17
 """Pieces of this size stay in the processor's cache."""
@@ -48,7 +50,7 @@ class Scorer:
             self._label = LabelModel.read(arrays)
             self._rating = RatingModel.read(arrays) if RatingModel.is_in(arrays) else None
             self._language, self._negation = Language.read(arrays), Negation.read(arrays)
-            self._lineages = lineage_table(tables.taxonomy)
+            self._lineages = tables.taxonomy.lineage_table
 
     def scores(self, texts: Sequence[str], nodes: Array) -> Scores:
         """Score any number of texts, each in the domain of its node."""
@@ -61,7 +63,7 @@ class Scorer:
             np.concatenate(ratings) if ratings else None,
         )
 
-    def results(self, texts: Sequence[str], nodes: Array, *, explain: bool = False) -> list[dict[str, Any]]:
+    def results(self, texts: Sequence[str], nodes: Array, *, explain: bool = False) -> list[Sentiment]:
         """The same as plain JSON, as the API gives it."""
         results = []
         for span in self._pieces(texts):
@@ -89,8 +91,8 @@ class Scorer:
         yield slice(first, len(texts))
 
     def _why_untrained(self) -> str:
-        if self._tables.method == "hierarchical":
-            return "the hierarchical method does not learn it. Train with --method joint."
+        if not method_of(self._tables).learns_sentiment:
+            return f"the {self._tables.method} method does not learn it. Train with --method joint."
         return (
             "its reviews had no labels, or all had the same one. "
             "Train on positive and negative reviews, with --rating or --label."
@@ -103,7 +105,7 @@ class Scorer:
         rating = self._rating.ratings(self._rating.log_odds(features, nodes)) if self._rating else None
         return Scores(probability, reading.readable, reading.coverage, rating), features
 
-    def _rows(self, scores: Scores, nodes: Array) -> list[dict[str, Any]]:
+    def _rows(self, scores: Scores, nodes: Array) -> list[Sentiment]:
         domains = self._tables.taxonomy.domains
         ratings = [None] * len(nodes) if scores.rating is None else scores.rating.round(2).tolist()
         columns = scores.labels, scores.probability.round(4), scores.coverage.round(4), nodes

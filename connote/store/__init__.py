@@ -1,7 +1,7 @@
 """One SQL database of immutable model versions. The trainer and the service share nothing else."""
 
-from connote.store.catalogue import Store
 from connote.store.errors import DamagedVersion, NewerFormat, NoModel, StoreError, UnknownModel
+from connote.store.store import Store
 from connote.store.versions import (
     DEFAULT_NAME,
     FORMAT,

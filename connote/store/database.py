@@ -164,5 +164,5 @@ def _migrate(connection: sa.Connection) -> None:
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", "connote.migrations:.")
+    settings.set_main_option("script_location", "connote_migrations:.")
     command.upgrade(settings, "head")

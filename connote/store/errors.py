@@ -6,7 +6,6 @@ from connote.errors import ConnoteError, NotFound
 class StoreError(ConnoteError):
     """The database or the local cache cannot be reached, read or written."""
 
-    status = 503
     type = "unavailable_error"
     code = "store_unavailable"
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
+
+from typing_extensions import TypedDict
 
 from connote.errors import InputError
 from connote.store.errors import NewerFormat, UnknownModel
@@ -46,9 +48,8 @@ class Version:
     def model(self) -> str:
         return f"{self.name}@{self.version}"
 
-    def as_dict(self) -> dict[str, Any]:
-        public = {key: value for key, value in vars(self).items() if key not in ("uid", "promotion")}
-        return {"model": self.model, **public}
+    def as_dict(self) -> "VersionSummary":
+        return cast(VersionSummary, {name: getattr(self, name) for name in VersionSummary.__annotations__})
 
     def check_format(self) -> None:
         if self.format > FORMAT:
@@ -57,6 +58,26 @@ class Version:
                 f"this one reads up to {FORMAT}). Upgrade Connote.",
                 param="model",
             )
+
+
+class VersionSummary(TypedDict):
+    """What callers see of a `Version`."""
+
+    model: str
+    name: str
+    version: int
+    fingerprint: str
+    live: bool
+    kept: bool
+    format: int
+    created: str
+    method: str
+    words: int
+    domains: int
+    reviews: int
+    bytes: int
+    settings: dict[str, Any]
+    metrics: dict[str, Any]
 
 
 def check_name(name: str) -> None:

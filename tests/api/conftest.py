@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.serving_harness import serving
+from benchmarks.serving.harness import serving
 from connote.store import Store
 from tests.store.postgres import postgres, url
 

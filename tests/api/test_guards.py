@@ -10,11 +10,11 @@ import httpx
 import pytest
 import yaml
 
-from app.api.access import Access
-from app.api.errors import ForeignHost
-from app.api.settings import read_settings
-from benchmarks.serving_harness import serving, wait_for
+from benchmarks.serving.harness import serving, wait_for
 from connote.errors import InputError
+from connote_app.api.access import Access
+from connote_app.api.errors import ForeignHost
+from connote_app.api.settings import read_settings
 
 KEY = "open-sesame"
 SLOW = {"reviews": ["not bad at all, and the blade is sharp " * 90] * 2000, "explain": True}
@@ -119,6 +119,7 @@ def test_logs_are_json_without_text_or_secrets(strict):
     assert {json.loads(line)["event"] for line in text.splitlines()} >= {"listening", "serving", "request"}
 
 
+@pytest.mark.drill
 def test_workers_do_not_outlive_a_killed_supervisor(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with serving(tmp_path / "empty.db", "/livez", workers=2) as server:

@@ -13,10 +13,10 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.api.live import LiveModels
-from app.api.settings import read_settings
-from benchmarks.serving_harness import serving, wait_for
+from benchmarks.serving.harness import serving, wait_for
 from connote.store import DamagedVersion, NoModel, Store, UnknownModel
+from connote_app.api.live import LiveModels
+from connote_app.api.settings import read_settings
 from tests.store.helpers import damage, sql
 from tests.store.postgres import PASSWORD
 
@@ -115,6 +115,7 @@ def test_from_an_empty_store_through_a_damaged_version(tmp_path, sample_tables):
         assert [each["model"] for each in listed if each["live"]] == ["default@1", "shop@3"]
 
 
+@pytest.mark.drill
 def test_queries_go_on_while_postgres_is_down(postgres, sample_tables):
     url = postgres.new_database()
     Store(url).publish("default", sample_tables)

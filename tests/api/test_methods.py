@@ -2,12 +2,12 @@
 
 import pytest
 
-from benchmarks.serving_harness import serving
+from benchmarks.serving.harness import serving
 from connote.store import Store
-from trainer.pipeline import learn
-from trainer.reading import ReadOptions
-from trainer.recipe import Recipe
-from trainer.settings import FitSettings
+from connote_trainer.pipeline import learn
+from connote_trainer.reading import ReadOptions
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import FitSettings
 
 RECIPES = {
     "dse": Recipe(fit=FitSettings("dse", epochs=1)),

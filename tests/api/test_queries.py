@@ -1,11 +1,13 @@
+import inspect
 import re
 
 import numpy as np
 import openai
 import orjson
 import pytest
+from pydantic import TypeAdapter
 
-from app.api import replies
+from connote_app.api.errors import ErrorReply
 
 
 def as_json(reply):
@@ -13,15 +15,7 @@ def as_json(reply):
 
 
 REVIEWS = [{"text": "lightweight", "domain": "Laptops"}, {"text": "lightweight"}, "", "😀", "Not bad at all!"]
-ROUTES = {
-    "domains": ("domains", replies.DomainsReply),
-    "vectors": ("vectors", replies.VectorsReply),
-    "neighbors": ("neighbors", replies.NeighborsReply),
-    "neighbors_batch": ("neighbors", replies.NeighborsBatchReply),
-    "terms": ("terms", replies.TermsReply),
-    "word": ("words", replies.WordReply),
-    "sentiment": ("sentiment", replies.SentimentReply),
-}
+ROUTES = {"neighbors_batch": "neighbors", "word": "words"}
 
 
 @pytest.mark.parametrize(
@@ -42,10 +36,13 @@ ROUTES = {
     ],
 )
 def test_a_route_answers_as_the_model_does(client, sample_model, method, query, arguments):
-    route, schema = ROUTES[query]
+    route, schema = (
+        ROUTES.get(query, query),
+        inspect.signature(getattr(sample_model, query)).return_annotation,
+    )
     reply = client.request(method, f"/v1/{route}", **{"params" if method == "GET" else "json": arguments})
     assert reply.json() == as_json(getattr(sample_model, query)(**arguments))
-    schema.model_validate_json(reply.content, strict=True, extra="forbid")
+    TypeAdapter(schema).validate_json(reply.content, strict=True, extra="forbid")
 
 
 def test_senses_differ_by_domain(client):
@@ -109,9 +106,9 @@ def test_every_word_and_domain_can_be_sent_back(client, sample_tables):
 def test_a_bad_request_names_its_cause(client, request_line, status, param, words):
     method, target, *body = request_line.split(" ", 2)
     reply = client.request(method, target, content="".join(body))
-    error = replies.ErrorReply.model_validate_json(reply.content).error
-    assert (reply.status_code, error.param) == (status, param)
-    assert words in error.message
+    error = TypeAdapter(ErrorReply).validate_json(reply.content)["error"]
+    assert (reply.status_code, error["param"]) == (status, param)
+    assert words in error["message"]
 
 
 @pytest.mark.parametrize(

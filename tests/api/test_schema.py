@@ -20,6 +20,7 @@ word = "sharp"
 @pytest.mark.parametrize(
     ("config", "phases"), [("", "examples,coverage,fuzzing"), (KNOWN_NAMES, "fuzzing")], ids=["any", "known"]
 )
+@pytest.mark.drill
 def test_no_server_error_and_no_breach_of_the_schema(server, tmp_path, config, phases):
     (tmp_path / "schemathesis.toml").write_text(config)
     command = [

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.api.parsing import _has_more_values
-from benchmarks.serving_harness import CONNOTE, running, serving, wait_for
+from benchmarks.serving.harness import CONNOTE, running, serving, wait_for
+from connote_app.api.limits import has_more_values
 
 POST = b"POST /v1/sentiment HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 
@@ -44,7 +44,7 @@ def test_a_body_of_countless_values_is_refused_unparsed(server, route, body):
 @given(st.lists(st.text(',[]{}"\\ a'), min_size=1, max_size=20))
 def test_values_are_counted_whatever_the_strings_hold(texts):
     body = json.dumps(texts).encode()
-    assert (_has_more_values(body, len(texts) - 1), _has_more_values(body, len(texts))) == (True, False)
+    assert (has_more_values(body, len(texts) - 1), has_more_values(body, len(texts))) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -3,18 +3,14 @@ import os
 import socket
 import subprocess
 import sys
-import typing
 
 import orjson
 import pytest
 
-from app.cli import main, queries
-from app.cli.output import print_table
-from benchmarks.serving_harness import CONNOTE
-from connote.neighbors import Metric, Scope
+from benchmarks.serving.harness import CONNOTE
 from connote.store import Store
-from connote.terms import Kind
-from connote.vectors import Representation
+from connote_app.cli import main
+from connote_app.cli.output import print_table
 
 
 @pytest.fixture(scope="module")
@@ -146,12 +142,3 @@ def test_quick_commands_import_nothing_slow(store, arguments, slow):
     run = subprocess.run([*CONNOTE, *arguments], env=variables, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in imported and not imported & slow
-
-
-def test_the_choices_are_the_models():
-    """The commands spell them out, since importing them would slow `--help`."""
-    hints = {}
-    for command in (queries.vectors, queries.neighbors, queries.terms):
-        hints |= typing.get_type_hints(command)
-    found = [hints[name] for name in ("representation", "scope", "metric", "kind")]
-    assert found == [Representation | None, Scope, Metric, Kind]

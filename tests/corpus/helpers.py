@@ -1,8 +1,8 @@
 import csv
 
-from trainer.corpus.build import build_corpus
-from trainer.reading import ReadOptions, read_reviews
-from trainer.settings import CorpusSettings
+from connote_trainer.pipeline import prepare
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import CorpusSettings
 
 
 def corpus_of(rows, folder, **settings):
@@ -11,9 +11,7 @@ def corpus_of(rows, folder, **settings):
     with file.open("w", newline="", encoding="utf-8") as stream:
         full = [(row, 5, "A") if isinstance(row, str) else row for row in rows]
         csv.writer(stream).writerows([("text", "rating", "category"), *full])
-    return build_corpus(
-        read_reviews([file], ReadOptions(), folder), CorpusSettings(**settings), folder / "corpus"
-    )
+    return prepare(file, Recipe(corpus=CorpusSettings(**settings)), folder / "corpus")
 
 
 def words_of(corpus, review):

@@ -3,8 +3,8 @@ import pytest
 
 from connote.errors import InputError
 from connote.text import Lexicon
+from connote_trainer.corpus.units import units_of
 from tests.corpus.helpers import corpus_of, words_of
-from trainer.corpus.units import units_of
 
 
 def test_usage_counts_each_subtree(sample_corpus):

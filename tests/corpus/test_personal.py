@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from connote.text.personal import masked
-from trainer.corpus.people import People
+from connote_trainer.corpus.people import People
 
 DETAILS = [
     "415-555-0134",

@@ -7,12 +7,12 @@ from connote.sentiment.features import Negation, features_of
 from connote.sentiment.linear import LabelModel, RatingModel
 from connote.terms.stored import Snippets
 from connote.text import Lexicon, scan
+from connote_trainer.corpus.build import build_corpus
+from connote_trainer.pipeline import learn
+from connote_trainer.reading import ReadOptions, read_reviews
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import CorpusSettings, FitSettings
 from tests.sentiment.helpers import ask, read_rows, write_rows
-from trainer.corpus.build import build_corpus
-from trainer.pipeline import learn
-from trainer.reading import ReadOptions, read_reviews
-from trainer.recipe import Recipe
-from trainer.settings import CorpusSettings, FitSettings
 
 HEADER = "text", "rating", "category", "user_id"
 LONG = "Ask for Zebulon, yes Zebulon, and he will sort the whole thing out for you"

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connote.text import WORD, Lexicon, scan
+from connote_trainer.pipeline import prepare
+from connote_trainer.recipe import Recipe
 from tests.corpus.helpers import corpus_of, words_of
 
 
@@ -111,9 +113,7 @@ def test_stems_and_stop_words_are_settled_in_the_lexicon(tmp_path):
 
 @pytest.mark.parametrize("file", ["chinese.csv.gz", "clothing.csv.gz"])
 def test_every_word_of_a_real_corpus_finds_itself(file, shared, tmp_path):
-    from benchmarks.prepare import prepare
-
-    corpus = prepare(shared / "data" / file, tmp_path / "corpus")
+    corpus = prepare(shared / "data" / file, Recipe(), tmp_path / "corpus")
     lexicon = Lexicon.read(corpus.arrays)
     assert [lexicon.word(word) for word in corpus.words] == list(range(len(corpus.words)))
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import pytest
 
-from app.cli import main
 from connote.store import Store
-from trainer.pipeline import learn
-from trainer.reading import ReadOptions
-from trainer.recipe import Recipe
-from trainer.settings import FitSettings
+from connote_app.cli import main
+from connote_trainer.pipeline import learn
+from connote_trainer.reading import ReadOptions
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import FitSettings
 
 
 @pytest.fixture(scope="session")

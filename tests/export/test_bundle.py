@@ -2,6 +2,7 @@ import io
 import random
 import zipfile
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import orjson
@@ -10,7 +11,6 @@ import pytest
 import connote
 from connote.errors import InputError, Unsupported
 from connote.export import read_bundle, write_bundle
-from connote.model import Model
 from connote.store.manifest import describe
 from connote.taxonomy import Domain
 
@@ -141,8 +141,7 @@ def with_last_domain(tables, domain):
     ],
 )
 def test_a_model_that_does_not_hold_together_is_refused_despite_its_checksum(sample_tables, tmp_path, spoil):
-    model = Model("spoilt@1", sample_tables, tmp_path)
-    model.tables = spoil(sample_tables)
+    model = SimpleNamespace(name="spoilt@1", tables=spoil(sample_tables))
     write_bundle(model, tmp_path / "spoilt")
     with pytest.raises(InputError, match="damaged"):
         read_bundle(tmp_path / "spoilt")

@@ -119,7 +119,7 @@ def test_a_killed_command_leaves_no_file(store, tmp_path, stop):
         files = (f"/proc/{process.pid}/fd/{number}" for number in range(3, 100))
         return any(os.path.realpath(file).startswith(f"{tmp_path}/") for file in files)
 
-    command = [sys.executable, "-m", "app.cli", "sentiment", "--store", store, "--file", "/dev/stdin"]
+    command = [sys.executable, "-m", "connote", "sentiment", "--store", store, "--file", "/dev/stdin"]
     with subprocess.Popen([*command, "-o", tmp_path / "out.jsonl"], stdin=subprocess.PIPE) as process:
         while not is_writing():
             assert process.poll() is None

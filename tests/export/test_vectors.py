@@ -5,8 +5,8 @@ import pytest
 from gensim.models import KeyedVectors
 
 import connote
+from connote import Model
 from connote.export import write_vectors
-from connote.snapshot import open_tables
 
 
 def load(path):
@@ -66,5 +66,5 @@ def test_the_commonest_words_of_the_domain_come_first(sample_model, tmp_path):
 @pytest.mark.parametrize("name", ["v.vec", "v.bin"])
 def test_any_spelling_stays_one_word(sample_tables, tmp_path, name):
     tables = replace(sample_tables, words=["two words", "锋利", "100%", *sample_tables.words[3:]])
-    write_vectors(open_tables("odd@1", tables, tmp_path / "indexes"), tmp_path / name, scope="all")
+    write_vectors(Model.of(tables, "odd@1"), tmp_path / name, scope="all")
     assert load(tmp_path / name).index_to_key[:3] == ["two_words", "锋利", "100%"]

@@ -10,9 +10,9 @@ import sys
 import triton
 from triton.backends.compiler import GPUTarget
 
-from trainer.fit.methods import choose_method
-from trainer.gpu.trial import trial_step
-from trainer.settings import FitSettings
+from connote_trainer.gpu.trial import trial_step
+from connote_trainer.methods import choose_plan
+from connote_trainer.settings import FitSettings
 
 
 class OfflineDriver:
@@ -41,4 +41,4 @@ class OfflineDriver:
 if __name__ == "__main__":
     triton.runtime.driver.set_active(OfflineDriver(int(sys.argv[1])))
     for settings in sys.argv[2:]:
-        trial_step(choose_method(FitSettings(**json.loads(settings)), 1), "cpu")
+        trial_step(choose_plan(FitSettings(**json.loads(settings)), 1), "cpu")

@@ -1,14 +1,14 @@
 """The steps as plain float64 torch: each objective is written out, and autograd finds its gradient.
 
-`benchmarks.gpu` uses this too, so it imports only what a bare GPU box has.
+`benchmarks.training.gpu` uses this too, so it imports only what a bare GPU box has.
 """
 
 import numpy as np
 import torch
 from torch.nn.functional import logsigmoid
 
-from trainer.fit.methods import BLOCK
-from trainer.fit.state import Batch, Layout, Rates, Weights, aligned_rows
+from connote_trainer.fit.plan import BLOCK
+from connote_trainer.fit.state import Batch, Layout, Rates, Weights, aligned_rows
 
 # Step, dim, window, negatives, negative groups: the defaults, then odd shapes.
 CASES = [
@@ -117,8 +117,8 @@ def random_case(dim, window, negatives, groups, seed=0):
 
 
 def run_on_cpu(step, weights, layout, batch, rates):
-    from trainer.cpu.device import STEPS
-    from trainer.cpu.workspace import Workspace
+    from connote_trainer.cpu.device import STEPS
+    from connote_trainer.cpu.workspace import Workspace
 
     workspace, whole = Workspace(weights, hot_words=9), np.ones(9, np.float32)
     STEPS[step](workspace, layout, batch, rates)
@@ -128,7 +128,7 @@ def run_on_cpu(step, weights, layout, batch, rates):
 
 def run_in_triton(step, weights, layout, batch, rates):
     """One program takes the blocks in order, as the reference does."""
-    from trainer.gpu.device import STEPS
+    from connote_trainer.gpu.device import STEPS
 
     where = "cuda" if torch.cuda.is_available() else "cpu"
     weights, layout, batch = (

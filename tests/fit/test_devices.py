@@ -13,12 +13,13 @@ import torch
 from triton.runtime.errors import OutOfResources
 
 from connote.errors import InputError
-from trainer.fit import device
-from trainer.fit.methods import METHODS
-from trainer.gpu import trial
-from trainer.job import train
-from trainer.recipe import Recipe
-from trainer.settings import FitSettings, RunSettings
+from connote.store import Store
+from connote_trainer.fit import device
+from connote_trainer.gpu import trial
+from connote_trainer.job import Destination, run_job
+from connote_trainer.methods import TRAININGS, choose_plan
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import FitSettings, RunSettings
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,7 +30,7 @@ SHARED_MEMORY = {75: 65_536, 80: 166_912, 86: 101_376, 89: 101_376, 90: 232_448}
 @pytest.mark.drill
 @pytest.mark.parametrize("capability", SHARED_MEMORY)
 def test_the_kernels_compile_and_fit_in_shared_memory(capability):
-    settings = [{"method": name} for name in METHODS]
+    settings = [{"method": name} for name in TRAININGS]
     if capability == min(SHARED_MEMORY):
         settings.append({"method": "dse", "dim": 512, "window": 24, "negatives": 32})
     compiled = subprocess.run(
@@ -58,8 +59,8 @@ def card(monkeypatch):
     return install
 
 
-def step_up_to_256_dimensions(method, _):
-    if method.dim > 256:
+def step_up_to_256_dimensions(plan, _):
+    if plan.dim > 256:
         raise OutOfResources(102_400, 101_376, "shared memory")
 
 
@@ -78,7 +79,7 @@ UNFIT = {
 class TestAnUnfitCard:
     def test_auto_takes_the_cpu_and_says_why(self, card, capability, step, reason, caplog):
         card(capability, step)
-        assert device.choose_device("auto", FitSettings(dim=300)) == "cpu"
+        assert device.choose_device("auto", choose_plan(FitSettings(dim=300), 0)) == "cpu"
         (message,) = caplog.messages
         assert re.fullmatch(f"Fitting on the CPU.*{reason}.*", message)
 
@@ -86,13 +87,13 @@ class TestAnUnfitCard:
         card(capability, step)
         recipe, store = Recipe(fit=FitSettings(dim=300)), str(tmp_path / "store.db")
         with pytest.raises(InputError) as refusal:
-            train([tmp_path / "absent.csv"], recipe, RunSettings("cuda"), store=store)
+            run_job([tmp_path / "absent.csv"], recipe, RunSettings("cuda"), Destination(Store(store)))
         assert re.match(f"--device cuda needs.*{reason}", refusal.value.message)
 
 
 def test_a_card_that_passes_its_trial_is_taken(card, caplog):
     card((8, 6), step_up_to_256_dimensions)
-    assert device.choose_device("auto", FitSettings("dse")) == "cuda"
+    assert device.choose_device("auto", choose_plan(FitSettings("dse"), 0)) == "cuda"
     assert not caplog.messages
 
 

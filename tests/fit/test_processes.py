@@ -9,17 +9,19 @@ import time
 import psutil
 import pytest
 
-from benchmarks.serving_harness import free_port
+from benchmarks.serving.harness import free_port
 from connote.store import NoModel, Store
 
-ALONE = [sys.executable, "-m", "trainer"]
+ALONE = [sys.executable, "-m", "connote", "train"]
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
 
 
 @pytest.fixture
 def command(sample_file, tmp_path):
     def build(processes, epochs):
-        start = ALONE if processes == 1 else [*TORCHRUN, f"--master-port={free_port()}", "-m", "trainer"]
+        start = (
+            ALONE if processes == 1 else [*TORCHRUN, f"--master-port={free_port()}", "-m", "connote", "train"]
+        )
         places = [
             "--store",
             tmp_path / "store.db",
@@ -48,6 +50,7 @@ def start_until_saved(command, checkpoint):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
+@pytest.mark.drill
 def test_a_stopped_run_publishes_nothing_and_resumes(command, stop, tmp_path):
     process = start_until_saved(command(1, 80), tmp_path / "checkpoint")
     process.send_signal(stop)
@@ -63,6 +66,7 @@ def test_a_stopped_run_publishes_nothing_and_resumes(command, stop, tmp_path):
     assert not list(tmp_path.glob("connote-*"))
 
 
+@pytest.mark.drill
 def test_two_processes_survive_a_killed_rank_and_match_one(command, tmp_path):
     launcher = start_until_saved(command(2, 40), tmp_path / "checkpoint")
     max(launcher.children(), key=lambda rank: rank.pid).kill()

@@ -2,11 +2,11 @@ import csv
 
 import pytest
 
-from connote.snapshot import open_tables
-from trainer.pipeline import learn
-from trainer.recipe import Recipe
-from trainer.sample import write_sample
-from trainer.settings import CorpusSettings, FitSettings
+from connote import Model
+from connote_trainer.pipeline import learn
+from connote_trainer.recipe import Recipe
+from connote_trainer.sample import write_sample
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +18,7 @@ def train(sample_file, tmp_path_factory):
         recipe = Recipe(corpus=corpus or CorpusSettings(), fit=FitSettings(method, **{"epochs": 15, **fit}))
         if (file, recipe) not in models:
             tables = learn([file], recipe).tables
-            models[file, recipe] = open_tables(f"{method}@1", tables, tmp_path_factory.mktemp("indexes"))
+            models[file, recipe] = Model.of(tables, f"{method}@1")
         return models[file, recipe]
 
     return train

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from connote.errors import InputError, Unsupported
-from trainer.settings import CorpusSettings
+from connote_trainer.settings import CorpusSettings
 
 PAPER = CorpusSettings(min_words=5, stem=True, stop_words=True)
 

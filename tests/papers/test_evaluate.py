@@ -6,12 +6,12 @@ import pytest
 from sklearn.metrics import f1_score
 from typer.testing import CliRunner
 
-from app.cli import app
+from connote import evaluate
 from connote.errors import InputError
 from connote.store import Store
-from trainer.evaluation import evaluate
-from trainer.evaluation.reviews import read_sample
-from trainer.reading import ReadOptions
+from connote_app.cli import app
+from connote_trainer.evaluation.reviews import read_sample
+from connote_trainer.reading import ReadOptions
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_figures_are_those_of_the_sentiment_query(sample_model, rows, write):
 def test_the_baseline_learns_from_its_own_file_when_given_one(sample_model, rows, unseen_rows, write):
     others = unseen_rows[1::4]
     judged = [write(rows)]
-    honest = evaluate(sample_model, judged, baseline_files=[write(others, name="a.csv")])
+    honest = evaluate(sample_model, judged, baseline=[write(others, name="a.csv")])
     flipped = write([(text, 6 - int(stars), path) for text, stars, path in others], name="b.csv")
 
     assert honest["baseline"] == {
@@ -54,8 +54,8 @@ def test_the_baseline_learns_from_its_own_file_when_given_one(sample_model, rows
     }
     assert honest["overall"]["baseline"]["accuracy"] > 0.85
     assert honest["notes"] == []
-    assert evaluate(sample_model, judged, baseline_files=[flipped])["overall"]["baseline"]["accuracy"] < 0.15
-    assert "also in the baseline's file" in evaluate(sample_model, judged, baseline_files=judged)["notes"][0]
+    assert evaluate(sample_model, judged, baseline=[flipped])["overall"]["baseline"]["accuracy"] < 0.15
+    assert "also in the baseline's file" in evaluate(sample_model, judged, baseline=judged)["notes"][0]
 
 
 def test_cross_validation_never_sees_a_review_that_it_scores(sample_model, rows, write):
@@ -99,8 +99,7 @@ def test_scrambled_text_is_less_likely_under_every_method(train, rows, write, me
     chance, words = random.Random(0), " ".join(row[0] for row in rows).split()
     scrambled = [(" ".join(chance.sample(words, 30)), *row[1:]) for row in rows]
     real, fake = (
-        by_domain(evaluate(train(method), [write(each)], ReadOptions(labels=False)))
-        for each in (rows, scrambled)
+        by_domain(evaluate(train(method), [write(each)], labels=False)) for each in (rows, scrambled)
     )
     assert all(fake[domain]["log_likelihood"] < real[domain]["log_likelihood"] < 0 for domain in real)
 
@@ -129,7 +128,7 @@ def test_one_unreadable_review_gives_notes_and_no_invented_figure(sample_model, 
 def test_a_baseline_file_with_one_label_is_refused(sample_model, rows, write):
     happy = write([row for row in rows if row[1] == "5"], name="happy.csv")
     with pytest.raises(InputError, match="both positive and negative"):
-        evaluate(sample_model, [write(rows)], baseline_files=[happy])
+        evaluate(sample_model, [write(rows)], baseline=[happy])
 
 
 def test_a_sample_of_a_sorted_file_covers_all_of_it(unseen_file):

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.papers.classification import labelled, lexicon_terms, lexicons
 from benchmarks.papers.fitting import Bags
 from benchmarks.papers.likelihood import frequency_ratios
-from trainer.settings import CorpusSettings
+from connote_trainer.settings import CorpusSettings
 
 
 def test_a_stem_is_one_lexicon_term_unless_its_spellings_disagree(train):

@@ -5,7 +5,7 @@ import pytest
 
 from connote.errors import Unsupported
 from connote.tables import Embeddings
-from trainer.settings import CorpusSettings
+from connote_trainer.settings import CorpusSettings
 
 
 def vector(model, word, domain=None):

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from trainer.reading import ReadOptions, grids, read_reviews, spill
+from connote_trainer.reading import ReadOptions, grids, read_reviews, spill
 
 HEADER = ["text", "rating", "category"]
 ROWS = [

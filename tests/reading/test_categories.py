@@ -3,8 +3,9 @@ import json
 import pytest
 
 from connote.errors import InputError, LimitExceeded
+from connote_trainer.reading import categories
 from tests.reading.conftest import listed, table
-from trainer.reading import categories
+from tests.refusals import refused
 
 
 def placed(cells, header=("category",)):
@@ -110,10 +111,10 @@ def test_amazon_catalogues_in_the_folder_of_their_reviews(read, save):
 def test_keys_and_levels_can_be_named(read, save):
     catalog = save("code;Floor;Shelf\n7;Home;Lamps\n", "meta.csv")
     levels = {"catalog": catalog, "domain": ("Floor", "Shelf")}
-    with pytest.raises(InputError, match=r"'item'.*'code'.*--key"):
+    with refused(r"'item'.*'code'.*--key"):
         read(reviews_of("7", "item"), **levels)
     assert read(reviews_of("7", "item"), key="item=code", **levels).paths == [("Home", "Lamps")]
-    with pytest.raises(InputError, match="--domain"):
+    with refused("--domain"):
         read(reviews_of("7", "item"), key="item=code", catalog=catalog)
 
 

@@ -1,9 +1,10 @@
 import pytest
 
 from connote.errors import InputError, LimitExceeded
+from connote_trainer.reading import ReadOptions
+from connote_trainer.reading.options import MAX_REVIEW_BYTES, parse_scale
 from tests.reading.conftest import ROWS, corpus, listed, table
-from trainer.reading import ReadOptions
-from trainer.reading.options import MAX_REVIEW_BYTES, parse_scale
+from tests.refusals import refused
 
 
 def rated(values, column="rating"):
@@ -36,7 +37,7 @@ def test_named_columns_are_found_in_any_spelling_and_under_a_title(read):
     content = "Text\n" + table(header=["What They Said", "score", "Shelf"])
     report = read(content, text="what_they_said", domain=("shelf",)).report
     assert report.files[0].columns == {"text": "What They Said", "rating": "score", "domain": ["Shelf"]}
-    with pytest.raises(InputError, match=r"--rating 'stars' is not one of.*'score'"):
+    with refused(r"--rating 'stars' is not one of.*'score'"):
         read(content, text="what they said", rating="stars")
 
 
@@ -71,7 +72,7 @@ def test_the_middle_of_a_scale_is_neutral(read, scale, values, wanted):
     ],
 )
 def test_a_rating_off_the_scale_stops_the_run(read, values, advice):
-    with pytest.raises(InputError, match=rf"row \d.*does not fit the scale 1-5.*{advice}"):
+    with refused(rf"row \d.*does not fit the scale 1-5.*{advice}"):
         read(rated(values))
 
 
@@ -99,7 +100,7 @@ def test_labels(read, values, wanted, scale):
 
 @pytest.mark.parametrize("values", [[1, 2], [0, 1, 2], [0, 4], [1, 9]])
 def test_numbered_labels_need_their_scale(read, values):
-    with pytest.raises(InputError, match=f"--scale {values[0]}-{values[-1]}"):
+    with refused(f"--scale {values[0]}-{values[-1]}"):
         read(rated(values, "label"))
     found = labels(read(rated(values, "label"), scale=(values[0], values[-1])))
     assert (found[0], found[-1]) == (0, 1)
@@ -112,7 +113,7 @@ def test_files_that_disagree_on_zero_are_refused(read, save):
 
 def test_a_label_column_of_something_else_is_refused(read):
     content = rated(["spam", "ham"], "label")
-    with pytest.raises(InputError, match=r"'spam'.*--no-labels"):
+    with refused(r"'spam'.*--no-labels"):
         read(content)
     assert read(content, labels=False).report.labels["unlabeled"] == 2
 
@@ -139,8 +140,8 @@ def test_the_length_of_a_review_is_limited(read):
 
 def test_options_are_checked():
     assert [parse_scale(text) for text in ("1-10", "0.5 - 5", "-2..2")] == [(1, 10), (0.5, 5), (-2, 2)]
-    with pytest.raises(InputError, match="--scale"):
+    with refused("--scale"):
         parse_scale("ten")
     for bad in ({"scale": (5, 1)}, {"key": "asin"}, {"encoding": "zip"}, {"rating": "a", "label": "b"}):
-        with pytest.raises(InputError, match=f"--{next(iter(bad))}"):
+        with refused(f"--{next(iter(bad))}"):
             ReadOptions(**bad)

@@ -3,8 +3,9 @@ import csv
 import pytest
 
 from connote.errors import InputError
+from connote_trainer.reading.formats.quotes import Remark
 from tests.reading.conftest import HEADER, ROWS, corpus, expected, table
-from trainer.reading.formats.quotes import Remark
+from tests.refusals import refused
 
 CLEAN = table()
 SAVED_AS = {
@@ -152,6 +153,6 @@ def test_one_column_keeps_its_commas(read):
 
 def test_columns_go_by_number_without_a_header(read):
     content = table(header=None)
-    with pytest.raises(InputError, match="--no-header"):
+    with refused("--no-header"):
         read(content)
     assert corpus(read(content, header=False, text="1", rating="2", domain=("3",))) == expected()

@@ -4,10 +4,10 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from connote.errors import InputError
+from connote_trainer.reading import ReadOptions, read_reviews, read_verbatim
 from tests.reading.conftest import ROWS, corpus, expected, listed, stream, table
 from tests.reading.test_formats import COLUMNS, RECORDS
-from trainer.reading import ReadOptions, read_reviews, read_verbatim
+from tests.refusals import refused
 
 LISTS = {**COLUMNS, "category": [path.split(" > ") for path in COLUMNS["category"]]}
 FRAMES = {
@@ -62,5 +62,5 @@ def test_a_long_table_without_categories_is_at_the_root_and_keeps_its_rows(tmp_p
     ],
 )
 def test_what_is_no_table_of_reviews_is_refused(tmp_path, given, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         read_reviews(given, ReadOptions(), tmp_path)

@@ -6,8 +6,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from app.cli.reading import inspect
 from connote.errors import ConnoteError
+from connote_app.cli.reading import inspect
 from tests.reading.conftest import ROWS, table
 
 
@@ -41,7 +41,7 @@ def test_options_reach_the_reader(save):
 
 
 def test_the_options_load_without_the_reader():
-    code = "import sys, app.cli.reading; sys.exit('numpy' in sys.modules or 'pyarrow' in sys.modules)"
+    code = "import sys, connote_app.cli.reading; sys.exit('numpy' in sys.modules or 'pyarrow' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

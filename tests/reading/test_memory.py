@@ -91,5 +91,5 @@ def test_a_small_file_takes_little_memory(save, kind):
 @pytest.mark.parametrize("form", [form for form, content in FORMATS.items() if content[0] in ("{", "[")])
 @pytest.mark.parametrize("window", [20, 37, 200])
 def test_json_reads_the_same_through_any_window(read, monkeypatch, form, window):
-    monkeypatch.setattr("trainer.reading.grids.BLOCK_BYTES", 150 + window)
+    monkeypatch.setattr("connote_trainer.reading.grids.BLOCK_BYTES", 150 + window)
     assert corpus(read(FORMATS[form])) == expected(ROWS)

@@ -1,7 +1,7 @@
 import numpy as np
 
+from connote_trainer.reading import reviews as reviews_module
 from tests.reading.conftest import HEADER, ROWS, corpus, expected, listed, stream, table
-from trainer.reading import reviews as reviews_module
 
 TEXT = ROWS[0][0]
 

@@ -1,6 +1,6 @@
+from connote_trainer.reading import ReadOptions, read_verbatim
 from tests.reading.conftest import ROWS, table
 from tests.reading.test_formats import lines, parquet
-from trainer.reading import ReadOptions, read_verbatim
 
 
 def verbatim(path, field, **options):

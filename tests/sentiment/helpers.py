@@ -4,13 +4,11 @@ from dataclasses import replace
 import numpy as np
 
 from connote.sentiment import Scorer
-from trainer.analysis.embeddings import fitted_tables
-from trainer.corpus.build import build_corpus
-from trainer.fit.loop import Run, fit
-from trainer.fit.methods import choose_method
-from trainer.reading import ReadOptions, read_reviews
-from trainer.sentiment import train_sentiment
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.pipeline import learn_corpus, prepare
+from connote_trainer.reading import ReadOptions
+from connote_trainer.recipe import Recipe
+from connote_trainer.sentiment import add_scorer
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 
 def write_rows(folder, rows, header=("text", "rating", "category")):
@@ -26,12 +24,10 @@ def read_rows(path):
 
 def trained(path, folder, *, reading=None, corpus=None, **settings):
     """Tables with embeddings and the scorer alone, whose metrics are the scorer's."""
-    reviews = read_reviews([path], reading or ReadOptions(), folder)
-    prepared = build_corpus(reviews, corpus or CorpusSettings(), folder / "corpus")
-    method = choose_method(FitSettings(**{"epochs": 5, **settings}), prepared.fitted_tokens)
-    tables = fitted_tables(prepared, method, fit(prepared, method, Run()))
-    arrays, metrics = train_sentiment(prepared, tables, 1, 0)
-    return replace(tables, arrays={**tables.arrays, **arrays}, metrics=metrics)
+    fit = FitSettings(**{"epochs": 5, **settings})
+    recipe = Recipe(reading or ReadOptions(), corpus or CorpusSettings(), fit)
+    tables = learn_corpus(prepare(path, recipe, folder / "corpus"), recipe, only=[add_scorer])
+    return replace(tables, metrics=tables.metrics["sentiment"])
 
 
 def ask(tables, texts, domain=None, explain=False):

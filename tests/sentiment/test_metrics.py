@@ -4,8 +4,8 @@ from sklearn.metrics import f1_score
 
 from connote.sentiment import Scores
 from connote.sentiment.linear import sigmoid
-from trainer.sentiment.calibration import calibrate
-from trainer.sentiment.metrics import calibration_error, macro_f1, sentiment_metrics
+from connote_trainer.sentiment.calibration import calibrate
+from connote_trainer.sentiment.metrics import calibration_error, macro_f1, sentiment_metrics
 
 
 def test_macro_f1_matches_scikit_learn():

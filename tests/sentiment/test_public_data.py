@@ -1,5 +1,5 @@
+from connote_trainer.reading import ReadOptions
 from tests.sentiment.helpers import ask, labels, trained
-from trainer.reading import ReadOptions
 
 
 def test_english_reviews(shared, tmp_path):

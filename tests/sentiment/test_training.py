@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import connote
-from benchmarks.serving_harness import CONNOTE
+from benchmarks.serving.harness import CONNOTE
 from connote.errors import Unsupported
 from connote.sentiment import Scorer
+from connote_trainer.reading import ReadOptions
+from connote_trainer.sentiment import train_sentiment
+from connote_trainer.settings import CorpusSettings
 from tests.sentiment.helpers import ask, labels, read_rows, trained, write_rows
-from trainer.reading import ReadOptions
-from trainer.sentiment import train_sentiment
-from trainer.settings import CorpusSettings
 
 
 def test_metrics_are_plain_json(sample_tables):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import connote
 from connote.store import Store
-from trainer.pipeline import learn
-from trainer.recipe import Recipe
-from trainer.sample import write_sample
-from trainer.settings import FitSettings
+from connote_trainer.pipeline import learn
+from connote_trainer.recipe import Recipe
+from connote_trainer.sample import write_sample
+from connote_trainer.settings import FitSettings
 
 RELEASES = Path(__file__).with_name("releases")
 

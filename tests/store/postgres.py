@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.serving_harness import free_port
+from benchmarks.serving.harness import free_port
 
 PASSWORD = "s3cret-word"
 

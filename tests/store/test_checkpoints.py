@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 from connote.errors import InputError
-from trainer.fit.checkpoint import Checkpoint
-from trainer.fit.loop import Interrupted
-from trainer.fit.state import Weights
-from trainer.job import train
-from trainer.recipe import Recipe
-from trainer.settings import FitSettings, RunSettings
+from connote.store import Store
+from connote_trainer.fit.checkpoint import Checkpoint
+from connote_trainer.fit.loop import Interrupted
+from connote_trainer.fit.state import Weights
+from connote_trainer.job import Destination, run_job
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import FitSettings, RunSettings
 
 WEIGHTS = Weights(*(np.zeros(3) for _ in Weights._fields))
 
@@ -35,7 +36,7 @@ def test_other_runs_under_the_name_leave_an_interrupted_one_to_resume(sample_fil
 
         recipe = Recipe(fit=FitSettings(dim=dim, epochs=3))
         settings = RunSettings(device="cpu", threads=1, resume=resume, checkpoint_seconds=0)
-        train([file], recipe, settings, store=str(tmp_path / "s.db"), progress=progress)
+        run_job([file], recipe, settings, Destination(Store(tmp_path / "s.db")), progress=progress)
         return stages
 
     with pytest.raises(Interrupted):

@@ -48,6 +48,7 @@ def assert_whole(url):
     return versions[-1].version
 
 
+@pytest.mark.drill
 def test_killed_publishes(url):
     def publish_for(seconds):
         barrier = processes.Barrier(2)

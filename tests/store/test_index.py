@@ -22,10 +22,11 @@ def test_an_index_finds_the_exact_neighbours(tmp_path, monkeypatch, dim, crowdin
     usage = Usage(np.array([0, WORDS]), ids, np.full(WORDS, 9))
     arrays = usage.named() | Embeddings(np.array([0, 0]), none, rows, rows[:0]).named()
     tree = Taxonomy.build({(): 1}, 1)
-    build_indexes(Tables("joint", {}, {}, tree, list(map(str, ids)), usage.count, None, arrays), tmp_path)
+    tables = Tables("joint", {}, {}, tree, list(map(str, ids)), usage.count, None, arrays)
+    build_indexes(tables, tmp_path)
     assert (tmp_path / "0.sketch").exists() == sketched
 
-    index, directions = DomainIndex(tmp_path, usage, 0), unit_length(rows)
+    index, directions = DomainIndex.read(tables, 0, tmp_path), unit_length(rows)
     np.testing.assert_allclose(index.direction(7), directions[7], atol=1e-3)
     assert index.direction(WORDS) is None
     queries = directions[1:200]

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.serving_harness import free_port
+from benchmarks.serving.harness import free_port
 from connote.errors import InputError
 from connote.store import Store, StoreError
 

@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 import pytest
 
-from benchmarks.serving_harness import free_port
+from benchmarks.serving.harness import free_port
 from connote.store import Store, StoreError
+from connote_trainer.job import Destination, run_job
 from tests.store.helpers import read_back, small_tables, sql
 from tests.store.postgres import PASSWORD
-from trainer.job import train
 
 
 def assert_works(url, publishes=2):
@@ -34,7 +34,7 @@ def assert_refused_before_the_fit(url, sample_file, message):
         pytest.fail(f"It went on to: {doing}")
 
     with pytest.raises(StoreError, match=message):
-        train([sample_file], store=url, progress=progress)
+        run_job([sample_file], destination=Destination(Store(url)), progress=progress)
 
 
 @pytest.mark.parametrize(

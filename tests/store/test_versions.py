@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from app.cli import app
 from connote.errors import InputError
 from connote.store import DamagedVersion, Store, UnknownModel
+from connote_app.cli import app
 from tests.store.helpers import damage, read_back, small_tables, sql
 
 

@@ -5,13 +5,12 @@ import csv
 import numpy as np
 import pytest
 
-from trainer.analysis.embeddings import fitted_tables
-from trainer.analysis.terms import analyse_terms
-from trainer.corpus.build import build_corpus
-from trainer.fit.loop import Run, fit
-from trainer.fit.methods import choose_method
-from trainer.reading import ReadOptions, read_reviews
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.analysis.terms import project_polarity, weigh_evidence
+from connote_trainer.corpus.build import build_corpus
+from connote_trainer.pipeline import learn_corpus
+from connote_trainer.reading import ReadOptions, read_reviews
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 WORDS = 300
 PRAISE, BLAME = range(0, 20), range(20, 40)
@@ -49,12 +48,8 @@ def train(tmp_path_factory):
             csv.writer(file).writerows([header, *rows])
         reviews = read_reviews([folder / "reviews.csv"], ReadOptions(), folder)
         built = build_corpus(reviews, corpus or CorpusSettings(), folder / "corpus")
-        method = choose_method(FitSettings(**{"epochs": 8, **settings}), built.fitted_tokens)
-        return (
-            built,
-            analyse_terms(built, fitted_tables(built, method, fit(built, method, Run())), 1),
-            reviews,
-        )
+        recipe = Recipe(fit=FitSettings(**{"epochs": 8, **settings}))
+        return built, learn_corpus(built, recipe, only=[weigh_evidence, project_polarity]), reviews
 
     return train
 

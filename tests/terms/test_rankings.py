@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from connote.terms import Terms
+from connote.parts import Parts
 from tests.terms.conftest import BLAME, PRAISE, names, swap, write_reviews
 
 MOVED = {"w100", "w101", "w150", "w151"}
@@ -14,7 +14,7 @@ def tables(planted):
 
 def rank(tables, domain, kind, k=1000, against=None):
     find = tables.taxonomy.resolve
-    return Terms(tables).rank(find(domain), kind, k, against and find(against))
+    return Parts(tables).rankings.top(find(domain), kind, k, against and find(against))
 
 
 def ids(tables, words):
@@ -37,7 +37,7 @@ def test_a_parent_against_its_child_is_the_rest_against_the_child(tables):
 
 def test_flipped_words_lead_polarity_with_their_direction(tables):
     ranking = rank(tables, "Flipped", "polarity", 4)
-    assert dict(zip(names(tables, ranking), ranking.columns["direction"], strict=True)) == {
+    assert {row["word"]: row["direction"] for row in ranking.rows(tables.words)} == {
         "w0": "more negative",
         "w1": "more negative",
         "w20": "more positive",
@@ -50,7 +50,7 @@ def test_flipped_words_lead_polarity_with_their_direction(tables):
 def test_a_kind_domain_shifts_no_word(tables):
     assert len(rank(tables, "Kind", "polarity").words) <= 1
     assert len(rank(tables, "B", "polarity", against="C").words) <= 1
-    polarity = Terms(tables).polarity
+    polarity = Parts(tables).figures.polarity
     kind = tables.taxonomy.resolve("Kind")
     assert abs(polarity(kind, ids(tables, [f"w{word}" for word in range(40, 100)])).mean()) < 0.05
     assert polarity(kind, ids(tables, [f"w{word}" for word in PRAISE])).min() > 0.3
@@ -85,29 +85,31 @@ def test_p_z_is_low_only_for_words_that_differ_somewhere(tables):
 
 
 def test_every_word_has_values_in_range_at_every_node(tables):
-    terms, words = Terms(tables), np.arange(len(tables.words))
+    parts, words = Parts(tables), np.arange(len(tables.words))
     for node in range(len(tables.taxonomy)):
-        assert (np.abs(terms.p_common(node, words) - 0.5) <= 0.5).all()
-        assert (np.abs(terms.polarity(node, words)) <= 1).all()
+        assert (np.abs(parts.figures.p_common(node, words) - 0.5) <= 0.5).all()
+        assert (np.abs(parts.figures.polarity(node, words)) <= 1).all()
     tiny, plain = map(tables.taxonomy.resolve, ("Tiny", "Plain"))
     praise = ids(tables, ["w5"])
-    assert terms.polarity(tiny, praise) == terms.polarity(plain, praise) > 0.5
+    assert parts.figures.polarity(tiny, praise) == parts.figures.polarity(plain, praise) > 0.5
 
 
 def test_every_pair_of_domains_gives_finite_sorted_columns(tables):
-    terms, nodes = Terms(tables), range(len(tables.taxonomy))
-    for node, other, kind in ((n, o, k) for n in nodes[1:] for o in nodes if o != n for k in terms.kinds):
-        ranking = terms.rank(node, kind, 50, other)
+    parts, nodes = Parts(tables), range(len(tables.taxonomy))
+    for node, other, kind in (
+        (n, o, k) for n in nodes[1:] for o in nodes if o != n for k in parts.rankings.kinds
+    ):
+        ranking = parts.rankings.top(node, kind, 50, other)
         assert (np.diff(ranking.columns["score"]) <= 0).all()
         assert (ranking.note is None) == bool(len(ranking.words))
         for name, values in ranking.columns.items():
-            assert name == "direction" or (len(values) == len(ranking.words) and np.isfinite(values).all())
+            assert len(values) == len(ranking.words) and np.isfinite(values).all(), name
 
 
 def test_a_caller_cannot_change_a_remembered_ranking(tables):
-    terms, node = Terms(tables), tables.taxonomy.resolve("Moved")
-    terms.rank(node, "meaning", 4).words[:] = 0
-    assert set(names(tables, terms.rank(node, "meaning", 4))) == MOVED
+    parts, node = Parts(tables), tables.taxonomy.resolve("Moved")
+    parts.rankings.top(node, "meaning", 4).words[:] = 0
+    assert set(names(tables, parts.rankings.top(node, "meaning", 4))) == MOVED
 
 
 @pytest.mark.parametrize("dim", [2, 300])
@@ -124,7 +126,10 @@ def test_the_sample_shows_what_was_put_into_it(sample_tables):
     assert {"knife", "blade"} <= set(top("Knives", "deviation"))
     assert {"sharp", "memory", "cast"} <= set(top("Home", "meaning"))
     home = sample_tables.taxonomy.resolve("Home")
-    assert Terms(sample_tables).p_common(home, ids(sample_tables, ["sharp", "memory", "cast"])).max() < 0.5
+    assert (
+        Parts(sample_tables).figures.p_common(home, ids(sample_tables, ["sharp", "memory", "cast"])).max()
+        < 0.5
+    )
     assert {"lightweight", "unpredictable"} <= set(top("Media", "polarity"))
     assert not {"the", "of", "with"} & set(top("Bedding", "meaning"))
     assert sample_tables.p_common[ids(sample_tables, ["great", "disappointed", "the"])].min() > 0.8

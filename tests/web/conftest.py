@@ -13,10 +13,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from connote.store import Store
-from trainer.pipeline import learn
-from trainer.reading import ReadOptions
-from trainer.recipe import Recipe
-from trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.pipeline import learn
+from connote_trainer.reading import ReadOptions
+from connote_trainer.recipe import Recipe
+from connote_trainer.settings import CorpusSettings, FitSettings
 
 MARKUP = "<img src=x onerror=alert(1)>"
 FORMULA = "=Media"
@@ -76,7 +76,7 @@ def store(sample_file, tmp_path_factory):
 def serving(store, **variables):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "app.cli", "serve", "--store", str(store), "--port", str(port)]
+    command = [sys.executable, "-m", "connote", "serve", "--store", str(store), "--port", str(port)]
     url = f"http://127.0.0.1:{port}"
     with subprocess.Popen(command, env=os.environ | {"CONNOTE_PINNED_MODELS": "8"} | variables) as process:
         try:

@@ -1,0 +1,110 @@
+"""Puts one worker's application together."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from connote.errors import ConnoteError, NotFound
+from connote_app.api import operations
+from connote_app.api.answering import Answerer
+from connote_app.api.errors import ErrorReply, WrongMethod, error_response
+from connote_app.api.gateway import Gateway
+from connote_app.api.live import LiveModels
+from connote_app.api.logs import configure_logs
+from connote_app.api.metrics import Metrics
+from connote_app.api.routes import ROUTES
+from connote_app.api.settings import Settings, read_settings
+from connote_app.web import mount_explorer
+
+_DESCRIPTION = """What words mean, and how they feel, in each category of a review corpus.
+
+This server's limits: {0.max_body_bytes:,} bytes in a body, {0.max_batch:,} items in a batch,
+{0.max_text_chars:,} characters in a text, and {0.max_results:,} neighbours in a reply."""
+
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorReply, "description": "The request is wrong, over a limit, or must wait (429)."},
+    503: {"model": ErrorReply, "description": "The model cannot be loaded."},
+}
+
+
+def create_worker() -> FastAPI:
+    """The factory that uvicorn calls in each worker process."""
+    configure_logs()
+    # A small query gives up the GIL a few times, and waits this long for a batch's thread to give it back.
+    sys.setswitchinterval(0.0005)
+    # A large reply is many objects, and each full collection that they set off pauses every request.
+    gc.set_threshold(100_000)
+    if supervisor := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
+    return create_app(read_settings())
+
+
+def _stop_after(supervisor: BaseProcess) -> None:
+    """A worker that outlived a killed supervisor would keep the port from the next server."""
+    supervisor.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def create_app(settings: Settings, **fastapi_options: Any) -> FastAPI:
+    """An ordinary FastAPI application. `fastapi_options`, such as `dependencies`, go to its constructor."""
+    models = LiveModels(settings)
+    metrics = Metrics(models)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        models.start()
+        yield
+        models.stop()
+
+    api = FastAPIOffline(
+        title="Connote",
+        version=version("connote"),
+        description=_DESCRIPTION.format(settings),
+        lifespan=lifespan,
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},  # The default sends the schema's address to swagger.io.
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={HTTPException: _refuse, ConnoteError: _refuse},
+        **fastapi_options,
+    )
+    api.state.models, api.state.metrics = models, metrics
+    # `Access` checks the key. This only tells /docs to ask for it.
+    key = [Depends(HTTPBearer(auto_error=False))] if settings.key else []
+    answerer = Answerer(settings, models)
+    for route in ROUTES:
+        answerer.add(api.router, route, tags=["queries"], responses=_ERRORS)
+    api.include_router(operations.guarded, dependencies=key, responses=_ERRORS)
+    api.include_router(operations.probes)
+    mount_explorer(api)
+    paths = {*(route.path for route in ROUTES), "/v1/models", "/livez", "/readyz", "/metrics"}
+    api.add_middleware(Gateway, settings, metrics, paths)
+    return api
+
+
+async def _refuse(request: Request, cause: Exception) -> Response:
+    """Give Connote's failures and FastAPI's own the one error shape."""
+    if isinstance(cause, ConnoteError):
+        return error_response(cause)
+    assert isinstance(cause, HTTPException)
+    if cause.status_code == 404:
+        return error_response(NotFound("There is no such route. /docs lists them."))
+    if cause.status_code == 405:
+        methods = [route.method for route in ROUTES if route.path == request.url.path]
+        allowed = ", ".join(methods) or (cause.headers or {}).get("Allow", "GET")
+        return error_response(WrongMethod(f"This route takes the method {allowed}."), {"allow": allowed})
+    response = error_response(ConnoteError(str(cause.detail)), cause.headers)  # From an added dependency.
+    response.status_code = cause.status_code
+    return response

@@ -1,0 +1,1 @@
+"""The scorer beside its peers."""

@@ -1,0 +1,1 @@
+"""How far the term rankings can be trusted."""

@@ -1,0 +1,1 @@
+"""The speed and scale of training, on the CPU, on a GPU and across processes."""

@@ -1,0 +1,67 @@
+"""The machinery behind one model's queries. What is slow to make is made on first use."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.index import DomainIndex
+from connote.methods import method_of
+from connote.neighbors import Composed, DomainNeighbors
+from connote.tables import Tables
+from connote.terms import Rankings, WordFigures
+from connote.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from connote.sentiment import Scorer
+
+
+class Parts:
+    """`indexes` is a snapshot's folder. Without one, each index is built in memory."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        indexes: Path | None = None,
+        fingerprint: str | None = None,
+        release: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.tables, self.tree, self.release = tables, tables.taxonomy, release
+        method = method_of(tables)
+        self.vocabulary, self.vectors, self.figures = (
+            Vocabulary(tables),
+            method.vectors(tables),
+            WordFigures(tables),
+        )
+        self.rankings = Rankings(tables, self.figures, method)
+        if fingerprint:
+            self.fingerprint = fingerprint
+        self._indexes = indexes
+        self._neighbors: dict[int, DomainNeighbors] = {}
+        self._composed: Composed = {}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        from connote.store.manifest import checksum, describe, fingerprint
+
+        return fingerprint(checksum(describe(self.tables)))
+
+    @cached_property
+    def scorer(self) -> "Scorer":
+        from connote.sentiment import Scorer
+
+        return Scorer(self.tables)
+
+    def neighbors_in(self, node: int) -> DomainNeighbors:
+        if node not in self._neighbors:
+            tables, folder = self.tables, self._indexes
+            index = DomainIndex.read(tables, node, folder) if folder else DomainIndex.build(tables, node)
+            self._neighbors[node] = DomainNeighbors(tables, self.figures, index, node, self._composed)
+        return self._neighbors[node]
+
+    def nodes_named(self, names: Sequence[str | None]) -> Array:
+        resolved = {name: self.tree.resolve(name) for name in dict.fromkeys(names)}
+        return np.array([resolved[name] for name in names], np.int32)

@@ -1,1 +1,0 @@
-"""The store's Alembic migrations. They ship in the wheel as `connote.migrations`."""

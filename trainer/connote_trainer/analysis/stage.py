@@ -1,0 +1,28 @@
+"""What follows the fit is a list of stages. Each method names its own, in `connote_trainer.methods`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from connote.tables import Tables
+from connote_trainer.corpus import Corpus
+from connote_trainer.fit.plan import FitPlan
+from connote_trainer.recipe import Recipe
+
+if TYPE_CHECKING:
+    from connote_trainer.corpus.build import ShuffledReviews
+
+
+@dataclass(frozen=True)
+class Work:
+    corpus: Corpus
+    tables: Tables
+    """The model so far."""
+    plan: FitPlan
+    recipe: Recipe
+    threads: int = 1
+    reviews: "ShuffledReviews | None" = None
+    """Their text, in the corpus's order, where it is still at hand."""
+
+
+Stage = Callable[[Work], Tables]

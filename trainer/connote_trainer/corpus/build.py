@@ -1,0 +1,216 @@
+"""Writes the corpus in one pass over the text and two over its units, a batch at a time."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.errors import InputError, LimitExceeded
+from connote.jit import kernel
+from connote.tables import Usage
+from connote.taxonomy import Taxonomy
+from connote.text import WORD, Units, scan
+from connote.text.personal import masked
+from connote.text.sentences import sentence_starts
+from connote_trainer.corpus.arrays import STREAMS, Corpus, map_stream, ranges
+from connote_trainer.corpus.authors import Authors
+from connote_trainer.corpus.people import LEAST_PEOPLE, People
+from connote_trainer.corpus.spellings import Spellings
+from connote_trainer.corpus.units import unpack_units
+from connote_trainer.corpus.vocabulary import WordList, candidate_words
+from connote_trainer.settings import CorpusSettings
+
+MAX_NODES = 5_000
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 5_000
+_TEXTS_AT_ONCE, _UNITS_AT_ONCE = 1_000, 1 << 18
+_LARGE_CORPUS, _LARGE_CORPUS_USES = 200_000, 5
+_USES, _REVIEWS, _LAST_AUTHOR = range(3)
+
+
+class ShuffledReviews(Protocol):
+    """What `connote_trainer.reading.read_reviews` returns."""
+
+    @property
+    def paths(self) -> Sequence[tuple[str, ...]]: ...
+    @property
+    def path_counts(self) -> Sequence[int]: ...
+    @property
+    def scale(self) -> tuple[float, float] | None: ...
+    @property
+    def sources(self) -> Sequence[Any]: ...
+    def batches(self) -> Iterable[Any]: ...
+
+
+def default_min_reviews(reviews: int) -> int:
+    """A hundred on most corpora, fewer on tiny ones, and about Poddar's 30,000 on their 40 million."""
+    return max(min(100, reviews // 50), reviews // 1300, 1)
+
+
+def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Path) -> Corpus:
+    folder.mkdir(parents=True)
+    taxonomy = _taxonomy(reviews, settings)
+    spellings, held_out = _write_units(reviews, taxonomy, folder)
+    unit_keys = spellings.keys
+    units, unit_starts, nodes, authors = (
+        _stream(folder, name) for name in ("units", "unit_starts", "nodes", "authors")
+    )
+
+    def pieces() -> Iterator[tuple[slice, Any]]:
+        for first, stop in ranges(unit_starts, _UNITS_AT_ONCE, 0, len(nodes)):
+            yield slice(first, stop), unpack_units(units, unit_starts[first : stop + 1], unit_keys)
+
+    min_count = settings.min_count or LEAST_PEOPLE
+    least_uses = settings.min_count or (_LARGE_CORPUS_USES if len(units) > _LARGE_CORPUS else min_count)
+    vocabulary = candidate_words(spellings, settings, least_uses)
+    del spellings
+    uses = _shared_uses(vocabulary, pieces(), authors, min_count)
+    vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
+    if len(vocabulary.words) < 2:
+        raise InputError(
+            f"Fewer than two words are in {min_count} or more reviews by different people. Is the text "
+            "column right? For a handful of reviews that hold nothing private, pass --min-count 1."
+        )
+
+    lexicon, counts = vocabulary.lexicon, np.zeros((len(taxonomy), len(vocabulary.words)), np.uint32)
+    written = 0
+    _append(folder, "starts", [0])
+    for span, piece in pieces():
+        words = lexicon.words_of(piece)
+        tokens, ends = _keep_words(words, piece.flags, piece.starts, nodes[span], settings.min_words, counts)
+        _append(folder, "tokens", tokens)
+        _append(folder, "starts", ends + written)
+        written += len(tokens)
+
+    for name, array in {
+        "unit_keys": unit_keys,
+        **lexicon.named(),
+        **_usage(counts, taxonomy).named(),
+    }.items():
+        np.save(folder / f"{name}.npy", array)
+    about = {
+        "words": vocabulary.words,
+        "domains": [(domain.path, domain.parent, domain.reviews) for domain in taxonomy.domains],
+        "merged": list(taxonomy.merged.items()),
+        "source_names": [f"{source.name}, {source.unit}" for source in reviews.sources],
+        "held_out": held_out,
+        "least_people": min(min_count, LEAST_PEOPLE),
+        "scale": reviews.scale,
+        "checksum": "".join(
+            f"{zlib.crc32(_stream(folder, name).data):08x}"
+            for name in ("tokens", "starts", "nodes", "labels")
+        ),
+    }
+    (folder / "corpus.json").write_text(json.dumps(about))
+    return Corpus.open(folder)
+
+
+def _taxonomy(reviews: ShuffledReviews, settings: CorpusSettings) -> Taxonomy:
+    min_reviews = settings.min_reviews or default_min_reviews(sum(reviews.path_counts))
+    taxonomy = Taxonomy.build(
+        dict(zip(reviews.paths, reviews.path_counts, strict=True)), min_reviews, settings.max_depth
+    )
+    if len(taxonomy) > MAX_NODES:
+        raise LimitExceeded(
+            f"The tree has {len(taxonomy):,} domains; the limit is {MAX_NODES:,}. Raise --min-reviews."
+        )
+    return taxonomy
+
+
+def _write_units(reviews: ShuffledReviews, taxonomy: Taxonomy, folder: Path) -> tuple[Spellings, int]:
+    """Scan the text once. Return the spellings and how many reviews to hold out."""
+    node_of_path = np.array([taxonomy.nodes[path] for path in reviews.paths])
+    held_out = min(int(_HELD_OUT_SHARE * taxonomy[0].reviews), _MOST_HELD_OUT)
+    spellings, authors, fingerprints, written = Spellings(), Authors(), list[int](), 0
+    _append(folder, "unit_starts", [0])
+    for batch in reviews.batches():
+        _append(folder, "nodes", node_of_path[batch["path"].to_numpy()])
+        for column in ("label", "rating", "product", "date", "source", "row"):
+            _append(folder, f"{column}s", batch[column].to_numpy())
+        if len(fingerprints) <= held_out:
+            fingerprints += batch["fingerprint"].to_pylist()
+        texts = batch["text"].to_pylist()
+        authors.add(batch, texts)
+        # Pieces that fit in the processor's cache scan faster than whole batches.
+        for first in range(0, len(batch), _TEXTS_AT_ONCE):
+            units = scan(masked(texts[first : first + _TEXTS_AT_ONCE], " "))
+            _append(folder, "units", spellings.add(units))
+            _append(folder, "unit_starts", units.starts[1:] + written)
+            _append(folder, "sentence_starts", sentence_starts(units) + written)
+            written += len(units.keys)
+    _append(folder, "authors", authors.finish())
+    # The copies of a review that is listed in several categories stay on one side.
+    return spellings, fingerprints.index(fingerprints[held_out])
+
+
+def _shared_uses(
+    vocabulary: WordList, pieces: Iterable[tuple[slice, Units]], authors: Array, min_count: int
+) -> Array:
+    """Each word's uses, or 0 if too few reviews or people have it.
+
+    Spellings were counted already, but a word that only occurs inside longer ones is rarer than it looked.
+    """
+    lexicon, size = vocabulary.lexicon, len(vocabulary.words)
+    counts, people = np.zeros((size, 3), np.uint64), People(size)
+    for span, piece in pieces:
+        words = lexicon.words_of(piece)
+        _add_counts(words, piece.starts, authors[span], counts)
+        people.add(words, piece.starts, authors[span])
+    is_shared = (counts[:, _REVIEWS] >= min_count) & (people.counts >= min(min_count, LEAST_PEOPLE))
+    return counts[:, _USES].astype(np.int64) * is_shared
+
+
+def _usage(own_counts: Array, taxonomy: Taxonomy) -> Usage:
+    """Add each node's counts to its ancestors', and keep those that are not zero."""
+    words, counts, below = [], [], dict[int, Array]()
+    for node in reversed(range(len(taxonomy))):
+        total = own_counts[node].astype(np.int64) + below.pop(node, 0)
+        if (parent := taxonomy[node].parent) is not None:
+            below[parent] = total + below.get(parent, 0)
+        words.append(np.flatnonzero(total).astype(np.int32))
+        counts.append(total[words[-1]])
+    start = np.cumsum([0, *map(len, reversed(words))])
+    return Usage(start, np.concatenate(words[::-1]), np.concatenate(counts[::-1]))
+
+
+def _append(folder: Path, name: str, values: Any) -> None:
+    with (folder / f"{name}.bin").open("ab") as file:
+        file.write(np.ascontiguousarray(values, dtype=STREAMS[name]).data)
+
+
+def _stream(folder: Path, name: str) -> Array:
+    return map_stream(folder / f"{name}.bin", STREAMS[name])
+
+
+@kernel
+def _add_counts(words: Array, starts: Array, authors: Array, counts: Array) -> None:
+    """The listings of a review are adjacent, so it is a new one when the author changes."""
+    for review in range(len(authors)):
+        for word in words[starts[review] : starts[review + 1]]:
+            if word >= 0:
+                counts[word, _USES] += np.uint64(1)
+                counts[word, _REVIEWS] += np.uint64(counts[word, _LAST_AUTHOR] != authors[review])
+                counts[word, _LAST_AUTHOR] = authors[review]
+
+
+@kernel
+def _keep_words(
+    words: Array, flags: Array, starts: Array, nodes: Array, min_words: int, counts: Array
+) -> tuple[Array, Array]:
+    """Return the known words of the reviews that are long enough, and where each review ends."""
+    tokens, ends = np.empty(len(words), np.int32), np.empty(len(nodes), np.int64)
+    n = 0
+    for review in range(len(nodes)):
+        length = 0
+        for at in range(starts[review], starts[review + 1]):
+            length += flags[at] & WORD
+        for at in range(starts[review], starts[review + 1]):
+            if words[at] >= 0 and length >= min_words:
+                tokens[n] = words[at]
+                counts[nodes[review], words[at]] += 1
+                n += 1
+        ends[review] = n
+    return tokens[:n], ends

@@ -1,0 +1,1 @@
+"""The sampler and the steps in numba. `connote_trainer.gpu` mirrors this package."""

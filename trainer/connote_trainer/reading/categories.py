@@ -1,0 +1,165 @@
+"""Turns category cells into paths, and numbers the paths that occur."""
+
+import html
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, product
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from connote.errors import LimitExceeded
+from connote_trainer.reading.formats.json_text import python_literal
+from connote_trainer.reading.grids import Grid, as_text
+from connote_trainer.reading.options import MAX_DEPTH, MAX_DOMAINS, MAX_LISTINGS, MAX_NAME_LENGTH, ReadOptions
+from connote_trainer.reading.ratings import MISSING
+
+CategoryPath = tuple[str, ...]
+Placing = tuple[CategoryPath, ...]  # Every category in which one review is listed.
+ROOT: Placing = ((),)
+
+# Only with its semicolon: `R&D` and `Bath&reg` are names.
+_ENTITY = re.compile(r"&(?:amp;)*#?\w+;")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+
+
+def placings_of(
+    grid: Grid, columns: Sequence[str], fallback: str | None, options: ReadOptions
+) -> tuple[list[Placing], NDArray[np.intp]]:
+    """The distinct placings in a grid, and which one each row has."""
+    values, codes = grid.distinct([*columns, fallback] if fallback else columns)
+    placings = []
+    for cells in values:
+        placing = parse_placing(cells[: len(columns)], options)
+        placings.append(parse_placing(cells[len(columns) :], options) if placing == ROOT else placing)
+    return placings, codes
+
+
+def parse_placing(cells: Sequence[str], options: ReadOptions) -> Placing:
+    """Read one cell per level, each a name, a path, a list of names or a list of paths."""
+    levels = [_paths_in(cell, options.separator) for cell in cells]
+    if math.prod(map(len, levels)) > MAX_LISTINGS:
+        raise LimitExceeded(f"a review is in more categories than the limit of {MAX_LISTINGS}.")
+    return deepest(tuple(chain(*parts))[: options.depth] for parts in product(*levels))
+
+
+def deepest(paths: Iterable[CategoryPath]) -> Placing:
+    """Drop a path that another one goes through: its reviews count there already."""
+    distinct = set(paths)
+    if len(distinct) > 1:
+        distinct -= {path[:length] for path in distinct for length in range(min(len(path), MAX_DEPTH))}
+    return tuple(sorted(distinct)) or ROOT
+
+
+def _paths_in(cell: str, separator: str) -> list[CategoryPath]:
+    items = _as_list(cell.strip())
+    if items is None:
+        return [_split(cell, separator)]
+    parts = [
+        tuple(chain(*(_split(as_text(name), separator) for name in item)))
+        if isinstance(item, list)
+        else _split(as_text(item), separator)
+        for item in items
+    ]
+    several = any(isinstance(item, list) for item in items) or all(len(part) > 1 for part in parts)
+    return parts if several and parts else [tuple(chain(*parts))]
+
+
+def _as_list(cell: str) -> list[Any] | None:
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    try:
+        return orjson.loads(cell)
+    except orjson.JSONDecodeError:
+        try:
+            # NumPy prints a list without commas, which Python would read as one long name.
+            return list(python_literal(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell).encode()))
+        except ValueError:
+            return None
+
+
+@lru_cache(maxsize=16_384)
+def _split(cell: str, separator: str) -> CategoryPath:
+    if cell.strip().lower() in MISSING:
+        return ()
+    cell = _ENTITY.sub(lambda entity: html.unescape(re.sub(r"^&(amp;)+(?=.)", "&", entity[0])), cell)
+    cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return tuple(filter(None, (" ".join(name.split()) for name in cell.split(separator))))
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The sorted paths, and for each placing its slice of `members`, which index them."""
+
+    paths: list[CategoryPath]
+    starts: NDArray[np.intp]
+    members: NDArray[np.int32]
+    ranks: NDArray[np.intp]  # An order of the placings that does not depend on the order of the rows.
+
+    def list_rows(self, placings: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+        """Given each row's placing, return a row and a path for each of its listings."""
+        sizes = self.starts[placings + 1] - self.starts[placings]
+        rows = np.repeat(np.arange(len(placings)), sizes)
+        within = np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
+        return rows, self.members[self.starts[placings[rows]] + within]
+
+
+class Placings:
+    """Numbers placings as they are met, and holds them to the limits."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Placing, int] = {}
+        self._rows: Counter[CategoryPath] = Counter()
+
+    def number(self, placing: Placing, rows: int) -> int:
+        for path in placing:
+            if path not in self._rows:
+                _check(path, len(self._rows))
+            self._rows[path] += rows
+        return self._numbers.setdefault(placing, len(self._numbers))
+
+    def settle(self) -> Tree:
+        """`books` and `Books` are one category, under the commoner spelling."""
+        spellings: Counter[tuple[CategoryPath, str]] = Counter()
+        for path, rows in self._rows.items():
+            for depth, name in enumerate(path, 1):
+                spellings[_folded(path[:depth]), name] += rows
+        best: dict[CategoryPath, str] = {}
+        for folded, name in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
+            best.setdefault(folded, name)
+
+        def respell(path: CategoryPath) -> CategoryPath:
+            return tuple(best[_folded(path[:depth])] for depth in range(1, len(path) + 1))
+
+        respelt = {path: respell(path) for path in self._rows}
+        placings = [deepest(respelt[path] for path in placing) for placing in self._numbers]
+        paths = sorted({path for placing in placings for path in placing})
+        index = {path: number for number, path in enumerate(paths)}
+        rank = {placing: number for number, placing in enumerate(sorted(set(placings)))}
+        return Tree(
+            paths,
+            starts=np.cumsum([0, *map(len, placings)]),
+            members=np.array([index[path] for placing in placings for path in placing], np.int32),
+            ranks=np.array([rank[placing] for placing in placings], np.intp),
+        )
+
+
+def _folded(path: CategoryPath) -> CategoryPath:
+    return tuple(name.casefold() for name in path)
+
+
+def _check(path: CategoryPath, paths_so_far: int) -> None:
+    advice = "Check that --domain names the categories, or keep fewer levels with --depth."
+    if len(path) > MAX_DEPTH:
+        raise LimitExceeded(f"a category is {len(path)} levels deep; the limit is {MAX_DEPTH}. {advice}")
+    if any(len(name) > MAX_NAME_LENGTH for name in path):
+        raise LimitExceeded(f"a category's name is over the limit of {MAX_NAME_LENGTH} characters. {advice}")
+    if paths_so_far >= MAX_DOMAINS:
+        raise LimitExceeded(f"there are more categories than the limit of {MAX_DOMAINS:,}. {advice}")

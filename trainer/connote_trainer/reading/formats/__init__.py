@@ -1,0 +1,94 @@
+"""Tells formats apart by their content, and reads each into grids."""
+
+import lzma
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import BufferedReader
+from itertools import chain
+from typing import IO, TypeVar
+
+import pyarrow as pa
+
+from connote.errors import ConnoteError, InputError
+from connote_trainer.reading.formats.decoding import Decoded
+from connote_trainer.reading.formats.delimited import read_delimited
+from connote_trainer.reading.formats.frames import read_frame, size_of
+from connote_trainer.reading.formats.json_text import read_json
+from connote_trainer.reading.formats.parquet import read_parquet
+from connote_trainer.reading.formats.records import read_tagged
+from connote_trainer.reading.formats.workbook import read_workbook
+from connote_trainer.reading.grids import Grid, Wanted
+from connote_trainer.reading.sources import File, Frame, Source
+
+_JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]])")
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
+Part = TypeVar("Part")
+
+
+def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
+    """Read one source. Every failure names it."""
+    try:
+        if isinstance(source, Frame):
+            yield from read_frame(source.rows, wanted)
+        else:
+            with source.open() as stream:
+                grids = _read(stream, source, wanted)
+                yield from _checked(grids, source, lambda grid: size_of(grid.table))
+    except ConnoteError as error:
+        raise type(error)(f"{source.name}: {error.message}", candidates=error.candidates) from error
+    except RecursionError:
+        raise InputError(f"{source.name}: the JSON is nested too deeply.") from None
+    except (*_DAMAGE, OSError, NotImplementedError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {source.name}: {error.strerror}.") from error
+        raise InputError(f"{source.name} is damaged or cut short: {error}") from error
+
+
+def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
+    magic = stream.peek(512)
+    if magic.startswith(b"PAR1"):
+        with _seekable(stream, file) as content:
+            yield from read_parquet(content, file, wanted)
+    elif magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        with _seekable(stream, file) as content:
+            yield from read_workbook(content, file, wanted)
+    elif magic[257:263] in (b"ustar\0", b"ustar "):
+        raise InputError("this is a tar archive: unpack it and give the folder.")
+    else:
+        decoded = Decoded(stream, wanted.encoding)
+        for grid in _read_text(_checked(decoded, file, len), wanted):
+            yield replace(grid, encoding=decoded.encoding or "utf-8")
+
+
+def _read_text(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
+    head = next(blocks, b"")
+    if json_start := _JSON.match(head):
+        return read_json(chain([head], blocks), json_start.end(), wanted)
+    if re.match(rb"\s*<review>", head):
+        return read_tagged(chain([head], blocks), wanted)
+    return read_delimited(chain([head], blocks), wanted)
+
+
+def _checked(parts: Iterable[Part], file: File, weigh: Callable[[Part], int]) -> Iterator[Part]:
+    size = 0
+    for part in parts:
+        file.check_unpacked(size := size + weigh(part))
+        yield part
+
+
+@contextmanager
+def _seekable(stream: IO[bytes], file: File) -> Iterator[IO[bytes]]:
+    """Parquet and workbooks are read from the end, which a pipe or a compressed stream cannot do."""
+    if isinstance(stream, BufferedReader) and stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        blocks = _checked(iter(lambda: stream.read(1 << 20), b""), file, len)
+        copy.writelines(blocks)
+        copy.seek(0)
+        yield copy

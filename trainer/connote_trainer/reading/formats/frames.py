@@ -1,0 +1,77 @@
+"""Tables that are already in memory: pandas, Polars or Arrow, a dict of columns, or dicts one by one."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from connote.errors import InputError
+from connote_trainer.reading import grids
+from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.grids import Grid, Wanted, column_names, string_array
+
+_MOST_ROWS = 16_384
+
+
+def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
+    # pandas has the stream protocol too, but it fails on a column of mixed types, even an unread one.
+    if hasattr(frame, "items"):
+        frame = _from_columns(list(frame.items()), wanted)
+    if not hasattr(frame, "__arrow_c_stream__"):
+        records = (dict(each) if isinstance(each, Mapping) else None for each in frame)
+        return record_grids(in_parts(enumerate(records, 1)), "dictionaries", "row", wanted)
+    try:
+        batches = pa.RecordBatchReader.from_stream(frame)
+    except pa.ArrowException as error:
+        raise InputError(f"this is not a table of named columns ({error}).") from error
+    return arrow_grids(batches, batches.schema, "table")
+
+
+def arrow_grids(batches: Iterable[pa.RecordBatch], schema: pa.Schema, format: str) -> Iterator[Grid]:
+    """`schema` has every column of the table, and `batches` at least the known ones."""
+    names, first = column_names(schema.names), 1
+    for batch in _evened(batches):
+        table = batch.rename_columns(column_names(batch.schema.names))
+        yield Grid(format, names, table, np.arange(first, first + len(batch)))
+        first += len(batch)
+
+
+def _evened(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Cut large batches, which would be copied whole, and join small ones, which are slow to check."""
+    held: list[pa.RecordBatch] = []
+    share = 0.0  # Of a grid.
+    for batch in filter(len, batches):
+        share_of_row = max(size_of(batch) / len(batch) / grids.BLOCK_BYTES, 1 / _MOST_ROWS)
+        step = int(1 / share_of_row) + 1
+        for start in range(0, len(batch), step):
+            held.append(batch.slice(start, step))
+            share += len(held[-1]) * share_of_row
+            if share > 0.5:
+                yield pa.concat_batches(held) if held[1:] else held[0]
+                held, share = [], 0.0
+    if held:
+        yield pa.concat_batches(held) if held[1:] else held[0]
+
+
+def size_of(batch: pa.RecordBatch) -> int:
+    try:
+        return batch.nbytes
+    except pa.ArrowException:  # Older pyarrow cannot measure a slice of Polars' strings.
+        return batch.get_total_buffer_size()
+
+
+def _from_columns(columns: list[tuple[Any, Any]], wanted: Wanted) -> pa.Table:
+    names, arrays = column_names(str(name) for name, _ in columns), []
+    for name, (_, cells) in zip(names, columns, strict=True):
+        if isinstance(cells, str | bytes | Mapping) or not isinstance(cells, Iterable):
+            raise InputError(f"column {name!r} is not a list. For one review, pass a list of one dictionary.")
+        cells = cells if isinstance(cells, Sized) else list(cells)
+        try:
+            read = wanted.all_columns or wanted.known(name)
+            arrays.append(pa.array(cells, from_pandas=True) if read else pa.nulls(len(cells)))
+        except (pa.ArrowException, TypeError, ValueError, OverflowError):
+            arrays.append(string_array(list(cells)))
+        if len(cells) != len(arrays[0]):
+            raise InputError(f"column {name!r} has {len(cells):,} rows, and {names[0]!r} {len(arrays[0]):,}.")
+    return pa.table(arrays, names)

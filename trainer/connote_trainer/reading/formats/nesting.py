@@ -1,0 +1,128 @@
+"""Finds the records inside JSON: in a wrapper, under each of many parents, or in one of pandas' layouts."""
+
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Any
+
+from connote.errors import InputError, LimitExceeded
+from connote_trainer.reading.grids import PARENT, Wanted
+
+_SAMPLE = 100
+Route = tuple[str | None, ...]  # Each step is a field's name, or None for every member.
+Numbered = Iterator[tuple[int, Any]]
+
+
+class Long:
+    """A list or object that is kept on disk."""
+
+    def __init__(self, path: Path, is_object: bool) -> None:
+        self.path, self.is_object = path, is_object
+
+    def items(self) -> Iterator[tuple[Any, Any]]:
+        with self.path.open("rb") as file:
+            while file.peek(1):
+                yield pickle.load(file)
+
+    def __repr__(self) -> str:
+        raise LimitExceeded("a field of one record holds megabytes of JSON, which is over the limit.")
+
+
+def route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]:
+    """Choose, from the first values, the way that leads to the most records. Also hand the values back."""
+
+    def has_text(value: Any) -> bool:
+        return any(map(wanted.essential, _plain_fields(value)))
+
+    head: list[tuple[int, Any]] = []
+    routes: Counter[Route] = Counter()
+    while len(head) < 2 or (len(head) < _SAMPLE and routes.total() < _SAMPLE):
+        if not (numbered := next(values, None)):
+            break
+        head.append(numbered)
+        routes += _routes(numbered[1], has_text, alone=False)
+    if len(head) == 1:
+        document = head[0][1]
+        routes = _routes(document, has_text, alone=True)
+        if not routes and (rows := _pandas_rows(document)):
+            return (None,), iter([(1, rows)])
+        # With no text anywhere, the fields to show the user are those of the most numerous objects.
+        routes = routes or _routes(document, _is_object, alone=True)
+
+    def merit(route: Route) -> tuple[bool, int, int]:
+        return None in route and any(map(wanted.essential, filter(None, route))), routes[route], -len(route)
+
+    return max(routes, key=merit, default=()), chain(head, values)
+
+
+def follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
+    """Yield the records at the end of a route, each with the fields of the objects around it."""
+    if not route or value is None:
+        yield value | around if isinstance(value, dict) else value
+    elif route[0] is None:
+        for _, member in _members(value):
+            if not _is_object(value) or not _is_plain(member):
+                yield from follow(route[1:], member, around)
+    elif _is_object(value):
+        fields = {PARENT + str(name): field for name, field in _members(value)}
+        if inner := fields.pop(PARENT + route[0], None):
+            short = {name: field for name, field in fields.items() if not isinstance(field, Long)}
+            yield from follow(route[1:], inner, around | short)
+
+
+def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:
+    """Count records by route. One record among many is not looked into: its replies are no reviews."""
+    found: Counter[Route] = Counter({(): 1} if is_record(value) else {})
+    if found and not alone:
+        return found
+    named = _is_object(value)
+    members = islice(_members(value), _SAMPLE)
+    below = {key: _routes(each, is_record, alone and named) for key, each in members if not _is_plain(each)}
+    for key, routes in below.items():
+        for route, records in routes.items():
+            # An object keyed by id is a list in all but name.
+            alike = 2 * sum(route in other for other in below.values()) > max(len(below), 2)
+            found[(str(key) if named and not (alike and key != "reviews") else None, *route)] += records
+    return found
+
+
+def _pandas_rows(document: Any) -> Iterator[dict[str, Any]] | None:
+    """Rows from `{"columns": [...], "data": [[...]]}`, or from a list or object for each column."""
+    fields = dict(islice(_members(document), 10 * _SAMPLE))
+    if isinstance(fields.get("columns"), list) and "data" in fields:
+        names = list(map(str, fields["columns"]))
+        rows = (row if isinstance(row, list) else [] for _, row in _members(fields["data"]))
+        return (dict(zip(names, row, strict=False)) for row in rows)
+    firsts = [first for field in fields.values() for first in islice(_members(field), 1)]
+    if len({key for key, _ in firsts}) != 1 or all(_is_object(cell) for _, cell in firsts):
+        return None
+    columns = {name: _members(field) for name, field in fields.items() if not _is_plain(field)}
+
+    def row(cells: tuple[Any, ...]) -> dict[str, Any]:
+        if len({key for key, _ in cells}) > 1:
+            raise InputError("the JSON holds columns that do not have the same rows.")
+        return fields | {name: cell for name, (_, cell) in zip(columns, cells, strict=True)}
+
+    return map(row, zip_longest(*columns.values(), fillvalue=(None, None)))
+
+
+def _plain_fields(value: Any, prefix: str = "") -> Iterator[str]:
+    """The dotted names of an object's texts and numbers."""
+    for name, field in islice(value.items(), 10 * _SAMPLE) if isinstance(value, dict) else ():
+        yield from [f"{prefix}{name}"] if _is_plain(field) else _plain_fields(field, f"{prefix}{name}.")
+
+
+def _members(value: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(value, dict | Long):
+        return value.items()
+    return () if _is_plain(value) else enumerate(value)
+
+
+def _is_plain(value: Any) -> bool:
+    return not isinstance(value, dict | list | Long | Iterator)
+
+
+def _is_object(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, Long) and value.is_object)

@@ -1,0 +1,164 @@
+"""Turns stars, other scales and label words into labels."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from connote.errors import InputError
+from connote_trainer.reading.options import ReadOptions
+
+FIVE_STARS = (1.0, 5.0)
+# The middle quarter of a scale is neutral: 3 of 1-5, or 5 and 6 of 1-10.
+_NEUTRAL_BAND = 0.125
+MISSING = frozenset(("", "-", "--", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"))
+_UNRATED = MISSING | {
+    "none",
+    "unrated",
+    "not rated",
+    "no rating",
+    "unlabeled",
+    "unlabelled",
+    "unsup",
+    "unknown",
+}
+_WORDS = {
+    word: value
+    for value, words in {
+        1.0: "positive pos good true yes y recommended like positiv positif positivo 好评 正面",
+        -1.0: "negative neg bad false no n notrecommended dislike negativ négatif negativo 差评 负面",
+        0.0: "neutral neu mixed neutre neutro 中评 中性",
+    }.items()
+    for word in words.split()
+}
+_SPELT = {word: str(number) for number, word in enumerate(("one", "two", "three", "four", "five"), 1)}
+_NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?"
+_STARS = r"(?:[- ]*(?:stars?|sterne?n?|étoiles?|estrellas?|stelle|points?|星|分|★|⭐|\*))?"
+_RATING = re.compile(
+    rf"(?:rated|rating:?)? *({_NUMBER}){_STARS}(?: *(?:/|out of|of|von|sur|de|su) *({_NUMBER}){_STARS})?\.?"
+)
+
+
+class Kind(IntEnum):
+    NONE = 0
+    RATING = 1  # A number on the scale.
+    WORD = 2  # 1, 0 or -1, from a label word.
+    CODE = 3  # A number in a label column. What 0 means depends on which others occur.
+    UNREADABLE = 4
+
+
+class Mark(NamedTuple):
+    kind: Kind
+    value: float = math.nan
+    out_of: float | None = None
+
+
+@lru_cache(maxsize=4096)
+def parse_mark(cell: str) -> Mark:
+    cell = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("\ufe0f", "").split()).strip("\"'")
+    if cell in _UNRATED:
+        return Mark(Kind.NONE)
+    word = re.sub(r"^(very|somewhat|slightly|strongly|extremely)|[ _]", "", cell.removeprefix("__label__"))
+    if word in _WORDS:
+        return Mark(Kind.WORD, _WORDS[word])
+    if drawn := re.fullmatch(r"([★⭐*]+)(½|1⁄2)?☆*", cell):
+        return Mark(Kind.RATING, len(drawn[1]) + 0.5 * bool(drawn[2]))
+    cell = re.sub(r"[a-z]+", lambda word: _SPELT.get(word[0], word[0]), cell.removeprefix("__label__"))
+    if match := _RATING.fullmatch(cell.replace("−", "-")):
+        value, out_of = (float(number.replace(",", ".")) if number else None for number in match.groups())
+        return Mark(Kind.RATING, value or 0.0, out_of)
+    return Mark(Kind.UNREADABLE)
+
+
+class Ratings:
+    """Checks each distinct value as it is met, and settles what the values mean once all are known."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._declared = options.scale
+        self._scale = options.scale or FIVE_STARS
+        self._unrated = options.unrated
+        self._codes: set[float] = set()
+        self._table_codes: set[float] = set()
+        self._meanings: set[str] = set()
+        self._label_column = ""
+        self._has_ratings = False
+
+    def read(self, cell: str, column: str, is_label: bool, others: Iterable[str] = ()) -> Mark:
+        """`others` are more cells of the column, from which a refusal suggests the scale."""
+        mark = parse_mark(cell)
+        if self._unrated and (cell.strip() == self._unrated or mark.value == parse_mark(self._unrated).value):
+            return Mark(Kind.NONE)
+        if mark.kind != Kind.RATING:
+            return mark
+        if is_label and not self._declared and not mark.out_of:
+            self._label_column = column
+            self._table_codes.add(mark.value)
+            if not -1 <= mark.value <= 5:
+                raise self._unclear_codes(_numbers(others))
+            return Mark(Kind.CODE, mark.value)
+        low, high = self._scale
+        if not low <= mark.value <= high or mark.out_of not in (None, high):
+            seen = _numbers([cell, *others])
+            top = mark.out_of or next((top for top in (1, 5, 10, 100) if max(seen) <= top), max(seen))
+            unrated = f", or --unrated {mark.value:g} if it means no rating" if mark.value < low else ""
+            raise InputError(
+                f"{cell.strip()!r} in column {column!r} does not fit the scale {low:g}-{high:g}. "
+                f"Declare the file's own, as in --scale {min(1, *seen):g}-{top:g}{unrated}."
+            )
+        self._has_ratings = True
+        return mark
+
+    def end_table(self) -> None:
+        if self._table_codes:
+            self._meanings.add(_meaning(self._table_codes))
+        self._codes |= self._table_codes
+        self._table_codes = set()
+
+    def settle(self) -> tuple[float, float] | None:
+        """Return the scale, or None where there are no ratings."""
+        meaning = _meaning(self._codes)
+        if meaning == "unclear":
+            raise self._unclear_codes(self._codes)
+        if meaning != "binary" and "binary" in self._meanings:
+            raise InputError(
+                f"Column {self._label_column!r} holds 0 and 1 in one file and is on another scale in "
+                "another. Write the labels as positive and negative, or on one scale."
+            )
+        return self._scale if meaning == "stars" or self._has_ratings else None
+
+    def interpret(
+        self, kinds: NDArray[np.int8], values: NDArray[np.float32]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return each row's polarity (1, 0, -1, or NaN if unlabelled) and its rating."""
+        coded = kinds == Kind.CODE
+        rated = (kinds == Kind.RATING) | (coded & (5 in self._codes))
+        low, high = self._scale
+        lean = (values - (low + high) / 2) / (high - low)
+        polarity = np.where(rated, np.sign(lean) * (np.abs(lean) >= _NEUTRAL_BAND), values)
+        if self._codes <= {0, 1}:
+            polarity[coded & (values == 0)] = -1
+        return polarity.astype(np.float32), np.where(rated, values, np.nan).astype(np.float32)
+
+    def _unclear_codes(self, codes: set[float]) -> InputError:
+        shown = ", ".join(f"{code:g}" for code in sorted(codes)[:12])
+        return InputError(
+            f"Column {self._label_column!r} holds {shown}, and which are positive is unclear. If higher is "
+            f"better, declare the scale, as in --scale {min(1, *codes):g}-{max(codes):g}; "
+            "if it is not sentiment, pass --no-labels."
+        )
+
+
+def _meaning(codes: set[float]) -> str:
+    if codes <= {-1, 0, 1}:
+        return "binary" if codes == {0, 1} else "signs"
+    return "stars" if min(codes) >= 1 and max(codes) == 5 else "unclear"
+
+
+def _numbers(cells: Iterable[str]) -> set[float]:
+    return {mark.value for mark in map(parse_mark, cells) if mark.kind == Kind.RATING}

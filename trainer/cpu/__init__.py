@@ -1,1 +1,0 @@
-"""The sampler and the steps in numba. `trainer.gpu` mirrors this package."""

@@ -1,5 +1,0 @@
-"""Trains the sentiment scorer."""
-
-from trainer.sentiment.train import train_sentiment
-
-__all__ = ["train_sentiment"]
