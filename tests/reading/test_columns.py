@@ -2,7 +2,8 @@ import pytest
 
 from connote.errors import InputError, LimitExceeded
 from connote_trainer.reading import ReadOptions
-from connote_trainer.reading.options import MAX_REVIEW_BYTES, parse_scale
+from connote_trainer.reading.options import MAX_REVIEW_BYTES
+from connote_trainer.reading.scales import parse_scales
 from tests.reading.conftest import ROWS, corpus, listed, table
 from tests.refusals import refused
 
@@ -42,7 +43,27 @@ def test_named_columns_are_found_in_any_spelling_and_under_a_title(read):
 
 
 @pytest.mark.parametrize(
-    "cell", ["4", "4,0", " 4.0 ", "4.0 out of 5 stars", "4/5", "4 Sterne", "Four stars", "★★★★☆", "４", "4e0"]
+    "cell",
+    [
+        "4",
+        "4,0",
+        " 4.0 ",
+        "4.0 out of 5 stars",
+        "4/5",
+        "4 Sterne",
+        "Four stars",
+        "★★★★☆",
+        "４",
+        "4e0",
+        "5つ星のうち4.0",
+        "4,0 van 5 sterren",
+        "별 5개 중 4.0",
+        "5 yıldız üzerinden 4,0",
+        "4.0 颗星，最多 5 颗星",
+        "4 - Good",
+        "Rated 4 out of 5 stars",
+        "4-star",
+    ],
 )
 def test_ways_to_write_four_stars(read, cell):
     reviews = read(rated([cell]))
@@ -139,9 +160,10 @@ def test_the_length_of_a_review_is_limited(read):
 
 
 def test_options_are_checked():
-    assert [parse_scale(text) for text in ("1-10", "0.5 - 5", "-2..2")] == [(1, 10), (0.5, 5), (-2, 2)]
+    scales = [parse_scales(text)[""][:2] for text in ("1-10", "0.5 - 5", "-2..2", ["Poor", "Fair", "Good"])]
+    assert scales == [(1, 10), (0.5, 5), (-2, 2), (1, 3)]
     with refused("--scale"):
-        parse_scale("ten")
+        parse_scales("ten")
     for bad in ({"scale": (5, 1)}, {"key": "asin"}, {"encoding": "zip"}, {"rating": "a", "label": "b"}):
         with refused(f"--{next(iter(bad))}"):
             ReadOptions(**bad)

@@ -29,7 +29,7 @@ SAVED_AS = {
     "separator at the end of the data only": table([[*row, ""] for row in ROWS]),
     "unread last column left out": table(header=[*HEADER, "remark"]),
     "space after the separator": "\n".join(", ".join(f'"{cell}"' for cell in row) for row in [HEADER, *ROWS]),
-    "typed without quotes": "\n".join(",".join(row) for row in [HEADER, *ROWS]),
+    "typed without quotes": "\n".join("|".join(row) for row in [HEADER, *ROWS]),
 }
 
 

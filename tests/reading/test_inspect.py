@@ -45,13 +45,15 @@ def test_the_options_load_without_the_reader():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_the_awkward_inputs(shared, monkeypatch):
-    monkeypatch.chdir(shared / "inputs")
-    for name, case in json.loads((shared / "inputs/expected.json").read_text("utf-8")).items():
-        arguments = [name, *case.pop("args"), "--json"]
+@pytest.mark.parametrize("folder", ["inputs", "exports"])
+def test_the_awkward_files(shared, monkeypatch, folder):
+    monkeypatch.chdir(shared / folder)
+    for name, case in json.loads((shared / folder / "expected.json").read_text("utf-8")).items():
+        arguments = [*([name] if folder == "inputs" else []), *case.pop("args"), "--json"]
         if "refused" in case:
-            with pytest.raises(ConnoteError, match=case["refused"]):
+            with pytest.raises(ConnoteError) as refusal:
                 run(*arguments)
+            assert case["refused"] in refusal.value.message, name
         else:
             report = json.loads(run(*arguments))
             assert {field: report[field] for field in case} == case, name

@@ -34,3 +34,8 @@ def test_a_damaged_row_keeps_its_place_and_its_line(save):
 def test_categories_from_a_catalogue(save):
     catalog = save("asin,category\na,Home > Lamps\n", "meta.csv")
     assert verbatim(save("text,asin\nGood,a\nBad,b\n"), "paths", catalog=catalog) == [("Home", "Lamps"), ()]
+
+
+def test_the_text_is_as_it_was_written_and_what_is_no_review_has_none(save):
+    path = save("text,rating\nFive Stars,5\nIt doesnâ€™t work,1\ntext,rating\nTotal,6\n")
+    assert verbatim(path, "texts") == ["Five Stars", "It doesnâ€™t work", "", ""]

@@ -23,7 +23,7 @@ from connote_trainer.methods import choose_plan
 from connote_trainer.pipeline import learn
 from connote_trainer.progress import Progress, quiet
 from connote_trainer.reading import Report
-from connote_trainer.reading.sources import given_files
+from connote_trainer.reading.finding import given_files
 from connote_trainer.recipe import Recipe
 from connote_trainer.settings import DeviceName, RunSettings
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SHOWN_FILES = 8
 _SHOWN_DOMAINS = 60
+_MISSING = {"--rating": "ratings", "--label": "labels", "--domain": "categories", "--date": "dates"}
 
 
 Files = Annotated[
@@ -55,7 +56,8 @@ def print_report(report: "Report", console: "Console") -> None:
         kind = f"{file.format}, {file.encoding}" if file.encoding else file.format
         say(f"{file.name} ({kind}): {file.rows:,} rows", "bold")
         columns = {
-            role: name if isinstance(name, str) else " > ".join(name) for role, name in file.columns.items()
+            role: name if isinstance(name, str) else (" + " if role == "text" else " > ").join(name)
+            for role, name in file.columns.items()
         }
         if not report.catalog:
             columns.setdefault("domain", "(the file's name)")
@@ -69,11 +71,16 @@ def print_report(report: "Report", console: "Console") -> None:
     say(f"Kept {report.kept:,} of {report.rows:,} rows", "bold")
     say_tally(report.skipped, "skipped")
     say_tally(report.notes, "noted")
+    for option, names in report.suggestions.items():
+        shown = ", ".join(repr(name[:60]) for name in names[:_SHOWN_FILES])
+        say(f"  No column of {_MISSING[option]} was found. {option} could name: {shown}", "yellow")
     say("Labels: " + ", ".join(f"{count:,} {label}" for label, count in report.labels.items()), "bold")
     if report.scale and report.ratings:
         say(f"Ratings, on a scale of {report.scale[0]:g}-{report.scale[1]:g}", "bold")
         for line in _histogram(report.ratings):
             say(line)
+    if report.dates:
+        say(f"Dates: {' to '.join(report.dates)}", "bold")
     say(f"Categories: {len(report.domains):,}", "bold")
     for line in _tree(report.domains):
         say(line)

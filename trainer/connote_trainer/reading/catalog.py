@@ -8,15 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from connote.errors import InputError
-from connote_trainer.reading.categories import ROOT, Placing, deepest, placings_of
-from connote_trainer.reading.columns import KEYS, choose_domain, listing, named, plain_name, wanted_in_catalog
+from connote_trainer.reading.categories import ROOT, Placing, deepest, paths_in, placings_of
+from connote_trainer.reading.columns import (
+    KEYS,
+    SELLING_POINTS,
+    choose_domain,
+    listing,
+    named,
+    plain_name,
+    wanted_in_catalog,
+)
+from connote_trainer.reading.finding import find_files
 from connote_trainer.reading.fingerprints import clean_ids, hash_ids
 from connote_trainer.reading.formats import read_grids
 from connote_trainer.reading.grids import Grid
 from connote_trainer.reading.options import ReadOptions
-from connote_trainer.reading.sources import File, Source, find_files
+from connote_trainer.reading.sources import File, Source
 
-# Amazon's 2018 catalogues run on from the categories into the product's selling points.
 _LONGEST_NAME = 100
 
 
@@ -93,9 +101,16 @@ class Catalog:
                         raise InputError(
                             f"no categories among {listing(grid.names)}. Name them with --domain."
                         )
+                    placings, codes = placings_of(grid, self.domain, fallback, self._options)
                 except InputError as error:
                     raise InputError(f"in the catalogue {source.name}, {error.message}") from error
-                placings, codes = placings_of(grid, self.domain, fallback, self._options)
+                if SELLING_POINTS in grid.names:
+                    points = grid.strings(SELLING_POINTS).to_pylist()
+                    placings = [
+                        _without_points(placings[code], each)
+                        for code, each in zip(codes, points, strict=True)
+                    ]
+                    codes = np.arange(len(codes))
                 found = [numbering.setdefault(_without_prose(each), len(numbering)) for each in placings]
                 usable = (ids := _hashes(grid, column)) != 0
                 if grid.damaged is not None:
@@ -125,7 +140,14 @@ def _merge_repeats(
     return _Index(keys, numbers, list(numbering))
 
 
+def _without_points(placing: Placing, cell: str) -> Placing:
+    """Amazon's 2018 catalogues run on from the categories into the product's selling points."""
+    points = {point for path in paths_in(cell, ">") for point in path}
+    return deepest((*path[:1], *takewhile(lambda name: name not in points, path[1:])) for path in placing)
+
+
 def _without_prose(placing: Placing) -> Placing:
+    """The long selling points are not always listed as such."""
     return deepest(tuple(takewhile(lambda name: len(name) <= _LONGEST_NAME, path)) for path in placing)
 
 

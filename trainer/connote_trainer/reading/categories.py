@@ -15,7 +15,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from connote.errors import LimitExceeded
+from connote.errors import InputError, LimitExceeded
+from connote.text.garbled import repaired
 from connote_trainer.reading.formats.json_text import python_literal
 from connote_trainer.reading.grids import Grid, as_text
 from connote_trainer.reading.options import MAX_DEPTH, MAX_DOMAINS, MAX_LISTINGS, MAX_NAME_LENGTH, ReadOptions
@@ -39,12 +40,42 @@ def placings_of(
     for cells in values:
         placing = parse_placing(cells[: len(columns)], options)
         placings.append(parse_placing(cells[len(columns) :], options) if placing == ROOT else placing)
+    if len(columns) == 1 and not options.tags:
+        _refuse_tags([cells[0] for cells in values if ">" not in cells[0]], options.separator)
     return placings, codes
+
+
+def _refuse_tags(cells: Sequence[str], separator: str) -> None:
+    """In a tree, the name that one path starts with is seldom below a name that is below it in another."""
+    lists = {cell: names[:20] for cell in cells if len(names := _tags_in(cell, separator)) > 1}
+    starts = {
+        (first, later): cell for cell, (first, *rest) in lists.items() for later in rest if later != first
+    }
+    swapped = [
+        (cell, starts[each, names[0]])
+        for cell, names in lists.items()
+        for each in names[1:]
+        if (each, names[0]) in starts
+    ]
+    if 5 * len(dict(swapped)) > len(lists):
+        one, other = swapped[0]
+        raise InputError(
+            f"the categories {one[:100]!r} and {other[:100]!r} have names in different orders, so they are "
+            "no paths. Pass --tags to list a review under each name."
+        )
+
+
+def _tags_in(cell: str, separator: str) -> list[str]:
+    if (items := _as_list(cell.strip())) is None:
+        items = re.split("[,;|]", cell) if separator == ">" else cell.split(separator)
+    return [" > ".join(path) for item in items if (path := _split(as_text(item), ">"))]
 
 
 def parse_placing(cells: Sequence[str], options: ReadOptions) -> Placing:
     """Read one cell per level, each a name, a path, a list of names or a list of paths."""
-    levels = [_paths_in(cell, options.separator) for cell in cells]
+    levels = [paths_in(cell, options.separator) for cell in cells]
+    if options.tags and cells:
+        levels[-1] = [_split(tag, ">") for tag in _tags_in(cells[-1], options.separator)] or [()]
     if math.prod(map(len, levels)) > MAX_LISTINGS:
         raise LimitExceeded(f"a review is in more categories than the limit of {MAX_LISTINGS}.")
     return deepest(tuple(chain(*parts))[: options.depth] for parts in product(*levels))
@@ -58,7 +89,7 @@ def deepest(paths: Iterable[CategoryPath]) -> Placing:
     return tuple(sorted(distinct)) or ROOT
 
 
-def _paths_in(cell: str, separator: str) -> list[CategoryPath]:
+def paths_in(cell: str, separator: str) -> list[CategoryPath]:
     items = _as_list(cell.strip())
     if items is None:
         return [_split(cell, separator)]
@@ -90,7 +121,7 @@ def _split(cell: str, separator: str) -> CategoryPath:
     if cell.strip().lower() in MISSING:
         return ()
     cell = _ENTITY.sub(lambda entity: html.unescape(re.sub(r"^&(amp;)+(?=.)", "&", entity[0])), cell)
-    cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", repaired(cell)))
     return tuple(filter(None, (" ".join(name.split()) for name in cell.split(separator))))
 
 
@@ -156,10 +187,13 @@ def _folded(path: CategoryPath) -> CategoryPath:
 
 
 def _check(path: CategoryPath, paths_so_far: int) -> None:
-    advice = "Check that --domain names the categories, or keep fewer levels with --depth."
+    check = "Check that --domain names the categories"
     if len(path) > MAX_DEPTH:
+        advice = f"{check}, keep fewer levels with --depth, or pass --tags if they are tags."
         raise LimitExceeded(f"a category is {len(path)} levels deep; the limit is {MAX_DEPTH}. {advice}")
     if any(len(name) > MAX_NAME_LENGTH for name in path):
+        advice = f"{check}, split a path with --separator, or pass --tags if this is a list of tags."
         raise LimitExceeded(f"a category's name is over the limit of {MAX_NAME_LENGTH} characters. {advice}")
     if paths_so_far >= MAX_DOMAINS:
+        advice = f"{check}, keep fewer levels with --depth, or pass --tags if they are tags."
         raise LimitExceeded(f"there are more categories than the limit of {MAX_DOMAINS:,}. {advice}")

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from connote.errors import InputError
-from connote_trainer.reading.grids import Wanted
+from connote_trainer.reading.grids import PARENT, Wanted
 from connote_trainer.reading.options import ReadOptions
+from connote_trainer.reading.scales import parse_scales
 
 # Names are compared without case, spaces or punctuation. A later group counts where no earlier one is found.
+# `*word` stands for any name that ends in that word, and has none of the words of `_ABOUT_SOMETHING_ELSE`.
 Groups = tuple[frozenset[str], ...]
 
 
@@ -23,16 +26,62 @@ TEXT = _groups(
     "content comment commenttext customerreview fullreview textreview feedback verifiedreviews",
     "reviews comments sentence message reviewdescription texte texto testo tekst kommentar commentaire "
     "comentario rezension avis reseña recensione отзыв текст 评论 评论内容 レビュー 本文 리뷰",
+    "*text *content *body *review *comment *comments *feedback",
 )
 RATING = _groups(
     "rating ratings stars star starrating overall overallrating reviewrating reviewsrating reviewstars "
     "userrating customerrating score reviewscore",
     "rate sterne bewertung étoiles estrellas puntuación оценка рейтинг 评分 評価 평점",
 )
-LABEL = _groups("label sentiment polarity sentimentlabel", "labels")
-USER = _groups("userid reviewerid customerid authorid reviewuserid", "user username")
+LABEL = _groups("label sentiment polarity sentimentlabel", "labels reviewlabel")
+LIKELY_RATING = _groups("*rating *stars reviewerscore userscore overallscore reviewratingratingvalue")
+LIKELY_LABEL = _groups("*sentiment *polarity", "*recommended recommend recommendedind votedup liked")
+DATE = _groups(
+    "unixreviewtime",
+    "date reviewdate reviewsdate reviewtime reviewedat datum fecha дата 日期 日付 날짜",
+    "timestamp time datetime createdat created createtime timestampcreated at publishedat publishedatdate "
+    "datepublished dateposted datecreated dateofreview postedat submittedat recordeddate 时间 评论时间",
+    "*date *datetime *timestamp *time *created",
+    "*updated updatedat",
+)
+_ABOUT_SOMETHING_ELSE = frozenset(
+    [
+        "average",
+        "avg",
+        "mean",
+        "total",
+        "num",
+        "number",
+        "count",
+        "has",
+        "helpful",
+        "vote",
+        "votes",
+        "reply",
+        "response",
+        "owner",
+        "answer",
+        "title",
+        "parent",
+        "product",
+        "seller",
+        "content",
+        "age",
+        "price",
+        "predicted",
+        "sentiment",
+        "rating",
+        "release",
+        "birth",
+        "scrape",
+        "scraped",
+        "crawl",
+    ]
+)
+USER = _groups("userid reviewerid customerid authorid reviewuserid authorsteamid", "user username")
 KEYS = ("parentasin", "asin", "productid", "itemid", "businessid", "gmapid", "sku", "clothingid", "id")
 PRODUCT = _groups(*KEYS[:-1], "appid placeid listingid", "product productname producttitle itemname")
+SELLING_POINTS = "feature"  # In Amazon's 2018 catalogues.
 
 _PATH = _groups("categories categorypath categorytree breadcrumb breadcrumbs taxonomy")
 _MAIN = _groups("maincategory maincat")
@@ -46,19 +95,22 @@ _LEVELS = (
     _groups("subsubcategory"),
 )
 _BELOW_DEPARTMENT = _groups("class classname aisle")
-_NUMBERED_LEVEL = re.compile(r"(cat|category|categorylevel|categoryl|level|lvl|l|domain)(\d\d?)")
+_NUMBERED_LEVEL = re.compile(r"(cat|category(?:level|lvl?|l)?|level|lvl|l|domain)(\d\d?)")
+_LIKELY_LEVEL = re.compile(r"(.*category(?:level|lvl?|l)?)(\d\d?)")
+_LIKELY_CATEGORY = _groups("*category *categories *department *genre")
 _CATEGORY = frozenset().union(*_PATH, *_MAIN, *_BELOW_DEPARTMENT, *(g for level in _LEVELS for g in level))
 
 
 @dataclass(frozen=True)
 class Columns:
-    text: str
+    text: tuple[str, ...]
     rating: str | None = None
     label: str | None = None
     domain: tuple[str, ...] = ()
     fallback_domain: str | None = None  # For rows whose own category is empty.
     user: str | None = None
     product: str | None = None
+    date: str | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -68,21 +120,52 @@ def plain_name(name: str) -> str:
     return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", name) or name
 
 
+def words_of(name: str) -> list[str]:
+    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]|(?<=[a-z])(?=[A-Z])", " ", name).casefold().split()
+
+
+@lru_cache(maxsize=4096)
+def _keys(name: str) -> frozenset[str]:
+    """The entries of a group that a name matches."""
+    if name.startswith(PARENT):  # The text, rating and date of a shop are not those of its reviews.
+        return _keys(name.removeprefix(PARENT)) & _CATEGORY.union(*_LIKELY_CATEGORY, *PRODUCT)
+    words = words_of(name)
+    if words[1:] and words[-1] in ("label", "value", "name"):  # As in `content.label`.
+        words.pop()
+    by_word = [f"*{words[-1]}"] if words and _ABOUT_SOMETHING_ELSE.isdisjoint(words[:-1]) else []
+    return frozenset((plain_name(name), *by_word))
+
+
+def _matcher(given: Sequence[str | None], *usual: Groups) -> Callable[[str], bool]:
+    """Match the columns that the user named or, if they named none, the usual ones."""
+    if named := _plain(*given):
+        return lambda name: not named.isdisjoint(_plain(name, name.removeprefix(PARENT)))
+    entries = frozenset[str]().union(*chain(*usual))
+    return lambda name: not entries.isdisjoint(_keys(name))
+
+
 def wanted_in_reviews(options: ReadOptions, all_columns: bool = False) -> Wanted:
-    text = _plain(options.text) or frozenset().union(*TEXT)
-    ratings = _plain(options.rating, options.label) or frozenset().union(*RATING, *LABEL)
-    others = _plain(options.user, options.product).union(*USER, *PRODUCT, text, ratings)
-    catalog = wanted_in_catalog(options)
+    is_text, marks = _matcher(options.texts, TEXT), (options.rating, options.label)
+    is_usual_text, is_rating = _matcher(options.texts, TEXT[:-1]), _matcher(marks, RATING, LABEL)
+    places = wanted_in_catalog(options).essential if options.catalog else _category_matcher(options)
+    others = [
+        _matcher(marks, LIKELY_RATING, LIKELY_LABEL),
+        _matcher([options.user], USER),
+        _matcher(["1"]),  # The only column of a file with no header.
+        _matcher([options.product], PRODUCT),
+        _matcher([options.date], DATE),
+    ]
 
-    def known(name: str) -> bool:
-        if plain_name(name) in others:
-            return True
-        return catalog.essential(name) if options.catalog else _is_category(name, options)
+    def essential(name: str) -> bool:  # "Great content" is no header.
+        return is_usual_text(name) or (is_text(name) and len(name.split()) == 1)
 
+    in_words = any(scale.words for scale in parse_scales(options.scale).values())
     return Wanted(
-        known,
-        essential=lambda name: plain_name(name) in text,
-        is_rating=lambda name: plain_name(name) in ratings,
+        known=cache(lambda name: any(fits(name) for fits in (is_text, is_rating, places, *others))),
+        heading=lambda name: essential(name) or is_rating(name) or places(name),
+        essential=essential,
+        is_rating=lambda name: is_rating(name) and not in_words,
+        sheet=options.sheet,
         header=options.header,
         encoding=options.encoding,
         all_columns=all_columns,
@@ -90,41 +173,58 @@ def wanted_in_reviews(options: ReadOptions, all_columns: bool = False) -> Wanted
 
 
 def wanted_in_catalog(options: ReadOptions) -> Wanted:
-    keys = _plain(*(options.key or "").split("=")) or frozenset(KEYS)
-    return Wanted(
-        known=lambda name: plain_name(name) in keys or _is_category(name, options),
-        essential=lambda name: plain_name(name) in keys,
-    )
+    is_key = _matcher((options.key or "").split("="), (frozenset(KEYS),))
+    is_category = _category_matcher(options)
+
+    def known(name: str) -> bool:
+        return is_key(name) or is_category(name) or name == SELLING_POINTS
+
+    def suffice(names: Sequence[str]) -> bool:
+        return any(map(is_key, names)) and sum(map(is_category, names)) >= max(len(options.domain), 1)
+
+    return Wanted(cache(known), known, is_key, suffice=suffice)
 
 
 def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
-    text = _choose(names, options.text, TEXT, "--text")
-    if text is None:
-        advice = "Name it with --text (by number, with --no-header, if the file has no header)."
-        if any(plain_name(name) in KEYS[:-1] for name in names):
-            advice = "Name it with --text or, if this is a list of products, pass the file with --catalog."
-        raise InputError(f"no column of review text among {listing(names)}. {advice}", candidates=names[:40])
-    given = (options.rating, options.label, options.user, *options.domain)
-    free = [name for name in names if name != text and plain_name(name) not in _plain(*given)]
+    given = (options.rating, options.label, options.user, options.date, *options.domain)
+    free = [name for name in names if plain_name(name) not in _plain(*given)]
+    text = tuple(dict.fromkeys(named(names, name, "--text") for name in options.texts))
+    text = text or (_usual_text(names, free, options),)
+    free = [name for name in free if name not in text]
 
     def choose(name: str | None, usual: Groups, option: str) -> str | None:
         return _choose(names if name else free, name, usual, option)
+
+    def first(name: str | None, usual: Groups, option: str) -> str | None:
+        """No review's meaning hangs on these columns, so a second candidate is no cause to stop."""
+        found = (each for group in usual for each in free if _keys(each) & group)
+        return named(names, name, option) if name else next(found, None)
 
     rating = label = None
     if options.labels:
         rating = None if options.label else choose(options.rating, RATING, "--rating")
         label = None if rating else choose(options.label, LABEL, "--label")
+        if not (rating or label):
+            rating = _sole(free, LIKELY_RATING)
+            label = None if rating else _sole(free, LIKELY_LABEL)
     domain, fallback = (
         ((), None) if options.catalog else choose_domain(names if options.domain else free, options)
     )
-
-    def first(name: str | None, usual: Groups, option: str) -> str | None:
-        """No review's meaning hangs on these columns, so a second candidate is no cause to stop."""
-        found = (each for group in usual for each in free if plain_name(each) in group)
-        return named(names, name, option) if name else next(found, None)
-
     user, product = first(options.user, USER, "--user"), first(options.product, PRODUCT, "--product")
-    return Columns(text, rating, label, domain, fallback, user, product)
+    return Columns(text, rating, label, domain, fallback, user, product, first(options.date, DATE, "--date"))
+
+
+def _usual_text(names: Sequence[str], free: Sequence[str], options: ReadOptions) -> str:
+    if len(names) == 1 and not options.header:
+        return names[0]
+    if text := _choose(free, None, TEXT, "--text"):
+        return text
+    advice = "Name it with --text (by number, with --no-header, if the file has no header)."
+    if len(names) == 1:
+        advice = "Name it with --text or, if that is a review and the file has no header, pass --no-header."
+    elif any(plain_name(name) in KEYS[:-1] for name in names):
+        advice = "Name it with --text or, if this is a list of products, pass the file with --catalog."
+    raise InputError(f"no column of review text among {listing(names)}. {advice}", candidates=names[:40])
 
 
 def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str, ...], str | None]:
@@ -142,11 +242,7 @@ def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str
     top = department or (None if category else main)
     ladder = tuple(name for name in (top, category, *below) if name)
 
-    families: dict[str, list[tuple[int, str]]] = {}
-    for name in names:
-        if match := _NUMBERED_LEVEL.fullmatch(plain_name(name)):
-            families.setdefault(match[1], []).append((int(match[2]), name))
-    choices = [tuple(name for _, name in sorted(family)) for family in families.values()]
+    choices = _numbered_levels(names, _NUMBERED_LEVEL)
     choices += [(path,)] if path else []
     choices += [ladder] if ladder and (category or not choices) else []
     if len(choices) > 1:
@@ -155,18 +251,26 @@ def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str
             f"the categories could be in {listing(spelled)}. Choose with --domain, once for each level.",
             candidates=spelled,
         )
-    domain = choices[0] if choices else ()
+    likely = _numbered_levels(names, _LIKELY_LEVEL) or [tuple(filter(None, [_sole(names, _LIKELY_CATEGORY)]))]
+    domain = choices[0] if choices else likely[0] if len(likely) == 1 else ()
     return domain, None if main in domain else main
 
 
-def named(names: Sequence[str], name: str, option: str) -> str:
+def _numbered_levels(names: Sequence[str], pattern: re.Pattern[str]) -> list[tuple[str, ...]]:
+    families: dict[str, list[tuple[int, str]]] = {}
+    for name in names:
+        if match := pattern.fullmatch(plain_name(name)):
+            families.setdefault(match[1], []).append((int(match[2]), name))
+    return [tuple(name for _, name in sorted(family)) for family in families.values()]
+
+
+def named(names: Sequence[str], name: str, option: str, what: str = "columns") -> str:
     """The column that the user named, however they spelt it."""
-    found = name if name in names else _choose(names, None, (_plain(name),), option)
-    if found is None:
-        raise InputError(
-            f"{option} {name!r} is not one of the columns: {listing(names)}.", candidates=names[:40]
-        )
-    return found
+    for spelling in (name, PARENT + name):
+        found = [each for each in names if plain_name(each) == plain_name(spelling)]
+        if spelling in found or len(found) == 1:
+            return spelling if spelling in found else found[0]
+    raise InputError(f"{option} {name!r} is not one of the {what}: {listing(names)}.", candidates=names[:40])
 
 
 def listing(names: Sequence[str]) -> str:
@@ -178,21 +282,27 @@ def _choose(names: Sequence[str], given: str | None, usual: Groups, option: str)
     if given:
         return named(names, given, option)
     for group in usual:
-        found = [name for name in names if plain_name(name) in group]
+        found = [name for name in names if _keys(name) & group]
         if len(found) > 1:
+            advice = "Name one, or repeat it to join them." if option == "--text" else "Name one."
             raise InputError(
-                f"more than one column fits {option}: {listing(found)}. Name one.", candidates=found
+                f"more than one column fits {option}: {listing(found)}. {advice}", candidates=found
             )
         if found:
             return found[0]
     return None
 
 
-def _is_category(name: str, options: ReadOptions) -> bool:
-    name = plain_name(name)
-    if options.domain:
-        return name in _plain(*options.domain)
-    return name in _CATEGORY or bool(_NUMBERED_LEVEL.fullmatch(name))
+def _sole(names: Sequence[str], likely: Groups) -> str | None:
+    """Of `food_rating` and `service_rating`, neither is the review's rating. The report suggests both."""
+    found = next(filter(None, ([name for name in names if _keys(name) & group] for group in likely)), [])
+    return found[0] if len(found) == 1 else None
+
+
+def _category_matcher(options: ReadOptions) -> Callable[[str], bool]:
+    usual = _matcher(options.domain, (_CATEGORY,), _LIKELY_CATEGORY)
+    levels = () if options.domain else (_NUMBERED_LEVEL, _LIKELY_LEVEL)
+    return lambda name: usual(name) or any(level.fullmatch(plain_name(name)) for level in levels)
 
 
 def _plain(*names: str | None) -> frozenset[str]:

@@ -1,8 +1,8 @@
 """The one shape in which every format hands over its rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from connote.errors import LimitExceeded
+from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import MAX_COLUMNS
 
 BLOCK_BYTES = 4 << 20
@@ -23,9 +24,12 @@ PARENT = "parent."  # Starts the name of a field that a record takes from an obj
 class Wanted:
     """What a format needs to know about the columns that the caller is after."""
 
-    known: Callable[[str], bool]
-    essential: Callable[[str], bool]
+    known: Callable[[str], bool]  # It may be read.
+    heading: Callable[[str], bool]  # It marks a header, since no review would read so.
+    essential: Callable[[str], bool]  # The text, or a catalogue's key.
     is_rating: Callable[[str], bool] = lambda name: False
+    suffice: Callable[[Sequence[str]], bool] = lambda names: True  # Whether a sheet of these is of use.
+    sheet: str | None = None
     header: bool = True
     encoding: str | None = None
     all_columns: bool = False
@@ -45,12 +49,26 @@ class Grid:
     sheet: str | None = None  # Set where a workbook has several tables.
     encoding: str | None = None
     notes: Sequence[tuple[str, int]] = ()  # Each with its row number, or 0 if it is about the file.
+    place: Place = field(default_factory=Place)  # What the sheet's name says.
+    value_names: Mapping[str, list[str]] = field(
+        default_factory=dict
+    )  # For columns that store numbers for words.
 
     def strings(self, name: str | None) -> pa.Array:
         """A column of any type as text, with empty strings for missing values, or for no column."""
         if name is None:
             return pa.repeat(pa.scalar("", pa.large_string()), len(self.numbers))
-        return _as_strings(self.table.column(name))
+        column = _as_strings(self.table.column(name))
+        if names := self.value_names.get(name):
+            numbers = string_array(list(range(len(names))))
+            return string_array(names).take(pc.index_in(column, numbers)).fill_null("")
+        return column
+
+    def sample(self, name: str) -> pa.Array:
+        """The first cells of any column, as text. None of a Parquet column that was not read."""
+        if name in self.table.schema.names:
+            return _as_strings(self.table.column(name)[:200])
+        return string_array([record.get(name, "") for record in (self.records or [])[:200]]).fill_null("")
 
     def distinct(self, names: Sequence[str]) -> tuple[list[tuple[str, ...]], NDArray[np.intp]]:
         """The distinct combinations of some columns, and which one each row has."""
@@ -115,7 +133,7 @@ def is_blank(column: pa.Array) -> NDArray[np.bool_]:
 
 def header_score(cells: Sequence[str], wanted: Wanted) -> tuple[bool, int, int]:
     """How much a row looks like the header: it is the one that holds the column names."""
-    known = [cell for cell in cells if len(cell) < 200 and wanted.known(cell)]
+    known = [cell for cell in cells if len(cell) < 200 and wanted.heading(cell)]
     filled = sum(bool(cell.strip()) for cell in cells)
     return any(map(wanted.essential, known)), len(known), filled
 

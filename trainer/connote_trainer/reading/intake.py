@@ -1,54 +1,68 @@
 """The first pass: checks each row, accounts for those that cannot be used, and spills the rest."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from connote.errors import ConnoteError, InputError, LimitExceeded
+from connote.text.garbled import repaired
 from connote_trainer.reading.categories import Placings, Tree
+from connote_trainer.reading.dates import DateOrder, Days, read_dates
 from connote_trainer.reading.fingerprints import clean_ids, fingerprint, hash_ids, tell_apart
-from connote_trainer.reading.grids import as_mask, is_blank
+from connote_trainer.reading.grids import as_mask, is_blank, string_array
+from connote_trainer.reading.marks import Marks
 from connote_trainer.reading.options import MAX_REVIEW_BYTES, NO_DATE, ReadOptions
-from connote_trainer.reading.ratings import Kind, Ratings
+from connote_trainer.reading.ratings import MISSING, Kind
 from connote_trainer.reading.report import FileReport, Report, Tally
-from connote_trainer.reading.rows import Origin, Rows, located
+from connote_trainer.reading.rows import Mask, Origin, Rows, joined, located
 from connote_trainer.reading.spill import FACTS, Spill
+from connote_trainer.reading.suggestions import suggest_columns
 
-_TOTALS = r"(?i)^\s*(?:grand |sub)?totals?\s*:?\s*$"
-_TIE_BREAKERS = ("position", "date", "product", "value")
-Mask = NDArray[np.bool_]
+# Amazon makes these headlines from the rating, and exports often join them to the text.
+_STAR_HEADLINE = (
+    r"^\s*(?:(?:One Star|(?:Two|Three|Four|Five) Stars|[1-5][.,]0 out of 5 stars)\b[\s.:|-]*"
+    r"|(?i:(?:one|two|three|four|five) stars?)[ \t]*(?:[.:|\r\n-]\s+|\n|\.?$))+"
+)
+_HEADLINE_REMOVED = "star headline removed from the text"
+_TIE_BREAKERS = ("position", "day_first", "product", "value")
 
 
 class Intake:
-    def __init__(self, options: ReadOptions, folder: Path) -> None:
+    def __init__(self, options: ReadOptions, folder: Path, several_sources: bool) -> None:
         self.report = Report()
-        self.ratings = Ratings(options)
+        self._options, self._marks = options, Marks(options, several_sources)
+        self.ratings = self._marks.ratings
         self.matches: Counter[bool] = Counter()
         self.unmatched_key = ""
         self._placings = Placings()
         self._reviews, self._stock_phrases = Spill(folder / "reviews"), Spill(folder / "phrases")
         self.origins: list[Origin] = []
-        self._first_positions: list[int] = []  # Of each origin.
+        self._first_positions: list[int] = []  # These two are by origin.
+        self.date_orders: list[DateOrder] = []
         self._next_position = 0
         self._faults: Counter[str] = Counter()  # Of the current table, with the first example of each.
         self._examples: dict[str, str] = {}
 
     def add(self, rows: Rows) -> None:
         self._account_for(rows)
-        keep = self._usable(rows)
+        text, changes = _cleaned(rows.texts)
+        keep = self._usable(rows, text, changes[_HEADLINE_REMOVED])
         if not keep.any():
             return
-        self._note_oddities(rows, keep)
-        text = rows.text if keep.all() else rows.text.filter(keep)
+        self._note_oddities(rows, keep, text, changes)
+        text = text if keep.all() else text.filter(keep)
         users = clean_ids(rows.grid.strings(rows.columns.user).filter(keep))
         products = clean_ids(rows.grid.strings(rows.columns.product or rows.key).filter(keep))
         facts = np.zeros(len(text), FACTS)
-        facts["user"], facts["product"], facts["date"] = hash_ids(users), hash_ids(products), NO_DATE
-        facts["kind"], facts["value"] = self._marks(rows, keep)
+        facts["user"], facts["product"] = hash_ids(users), hash_ids(products)
+        facts["day_first"], facts["month_first"] = self._read_dates(rows, keep)
+        facts["kind"], facts["value"] = self._read_marks(rows, keep)
         facts["placing"] = self._number_placings(rows, keep)
         facts["fingerprint"], anonymous = fingerprint(text, users)
         facts["position"] = self._first_positions[-1] + rows.grid.numbers[keep]
@@ -60,6 +74,7 @@ class Intake:
 
     def finish(self) -> tuple[Spill, Tree]:
         self._end_table()
+        self._marks.finish()
         tree = self._placings.settle()
         self._stock_phrases.flush()
         for facts, text in self._stock_phrases.facts_and_text():
@@ -82,10 +97,12 @@ class Intake:
                 f"{examples['damaged']}: this and most other rows do not fit the columns. "
                 "Text that holds the separator or a line break must be in double quotes."
             )
-        if 2 * faults["unreadable"] > faults["marked"]:
+        # Of "Poor", "Good" and "Excellent" only some are label words, and the rest must not go unlabelled.
+        if (5 if faults["worded"] else 2) * faults["unreadable"] > faults["marked"]:
             raise InputError(
                 f"{examples['unreadable']} is not a rating on a scale or a label such as 'positive', nor is "
-                "most of the column. Name another with --rating or --label, or pass --no-labels."
+                "much of the column. List its words, worst first, as in --scale Poor,Fair,Good; name another "
+                "column with --rating or --label; or pass --no-labels."
             )
 
     def locate(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
@@ -99,13 +116,19 @@ class Intake:
         return self.origins[origins[0]].at(numbers[0])
 
     def _account_for(self, rows: Rows) -> None:
-        files, count = self.report.files, len(rows.text)
+        files, count = self.report.files, len(rows.grid.numbers)
         if not files or files[-1].name != rows.origin:
             self._end_table()
             files.append(FileReport(rows.origin))
             self.origins.append(Origin(rows.origin, rows.grid.unit))
             self._first_positions.append(self._next_position)
+            self.date_orders.append(DateOrder(self._options.date_order))
+            if len(files) < 10:
+                self.report.suggestions = suggest_columns(rows, self._options) | self.report.suggestions
         chosen = {**asdict(rows.columns), "domain": list(rows.columns.domain), "key": rows.key}
+        chosen["text"] = list(rows.columns.text) if rows.columns.text[1:] else rows.columns.text[0]
+        if rows.label and not (rows.columns.rating or rows.columns.label):
+            chosen["label"] = f"({rows.label}, by its name)"
         files[-1].format, files[-1].encoding = rows.grid.format, rows.grid.encoding
         files[-1].columns = {role: column for role, column in chosen.items() if column}
         files[-1].rows += count
@@ -115,26 +138,17 @@ class Intake:
             where = self.origins[-1].at(number) if number else rows.origin
             self.report.notes.add(note, 1, [where])
 
-    def _usable(self, rows: Rows) -> Mask:
-        keep = np.ones(len(rows.text), bool)
-
-        def skip(reason: str, mask: Mask) -> None:
+    def _usable(self, rows: Rows, text: pa.Array, had_headline: Mask) -> Mask:
+        keep, blank = np.ones(len(text), bool), is_blank(text)
+        reasons = rows.not_reviews | {"only a star headline": blank & had_headline, "empty text": blank}
+        for reason, mask in reasons.items():
             _tally(self.report.skipped, reason, rows, mask & keep)
             keep[mask] = False
-
-        if (damaged := rows.grid.damaged) is not None and damaged.any():
-            skip("damaged row", damaged)
+        if (damaged := reasons["damaged row"]).any():
             self._faults["damaged"] += int(damaged.sum())
             self._examples.setdefault("damaged", rows.position(int(damaged.argmax())))
-        blank = is_blank(rows.text)
-        skip("only a star headline", blank & rows.had_headline)
-        skip("empty text", blank)
-        if (named_like_column := as_mask(pc.equal(rows.text, rows.columns.text))).any():
-            other = rows.columns.rating or rows.columns.label or rows.columns.text
-            skip("repeated header", named_like_column & as_mask(pc.equal(rows.grid.strings(other), other)))
-        skip("totals row", as_mask(pc.match_substring_regex(rows.text, _TOTALS)))
 
-        lengths = pc.binary_length(rows.text).to_numpy() * keep
+        lengths = pc.binary_length(text).to_numpy() * keep
         if lengths.max(initial=0) > MAX_REVIEW_BYTES:
             raise LimitExceeded(
                 f"{rows.position(int(lengths.argmax()))}: the review is {lengths.max():,} bytes long; "
@@ -142,11 +156,12 @@ class Intake:
             )
         return keep
 
-    def _note_oddities(self, rows: Rows, keep: Mask) -> None:
+    def _note_oddities(self, rows: Rows, keep: Mask, text: pa.Array, changes: dict[str, Mask]) -> None:
         notes = self.report.notes
-        _tally(notes, "star headline removed from the text", rows, rows.had_headline & keep)
-        if rows.grid.encoding and "\ufffd".encode() in rows.text.buffers()[2].to_pybytes():
-            garbled = as_mask(pc.match_substring(rows.text, "\ufffd"))
+        for change, mask in changes.items():
+            _tally(notes, change, rows, mask & keep)
+        if rows.grid.encoding and "\ufffd".encode() in text.buffers()[2].to_pybytes():
+            garbled = as_mask(pc.match_substring(text, "\ufffd"))
             _tally(notes, "unreadable characters; check --encoding", rows, garbled & keep)
         if rows.matched is not None and rows.key:
             unmatched = keep & ~rows.matched
@@ -167,30 +182,54 @@ class Intake:
                     raise
         return numbers[codes]
 
-    def _marks(self, rows: Rows, keep: Mask) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-        column = rows.columns.rating or rows.columns.label
-        if column is None:
-            return np.array([Kind.NONE], np.int8), np.array([np.nan], np.float32)
-        cells, codes = rows.grid.distinct([column])
-        used = {code: cells[code][0] for code in np.unique(codes[keep]).tolist()}
-        kinds, values = np.zeros(len(cells), np.int8), np.full(len(cells), np.nan, np.float32)
-        for code, cell in used.items():
-            try:
-                mark = self.ratings.read(cell, column, not rows.columns.rating, others=used.values())
-            except ConnoteError:
-                with located(rows.position(int((keep & (codes == code)).argmax()))):
-                    raise
-            kinds[code], values[code] = mark.kind, mark.value
+    def _read_dates(self, rows: Rows, keep: Mask) -> Days:
+        if not rows.columns.date:
+            return np.full((2, 1), NO_DATE, np.int32)
+        cells = rows.grid.strings(rows.columns.date)
+        days = read_dates(cells)
+        self.date_orders[-1].observe(days[:, keep])
+        missing = as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(MISSING))))
+        note = f"unreadable date in {rows.columns.date!r}, so kept without one; --date names another column"
+        _tally(self.report.notes, note, rows, keep & ~missing & (days.max(axis=0) == NO_DATE))
+        return days[:, keep]
 
-        kinds, values = kinds[codes], values[codes]
+    def _read_marks(self, rows: Rows, keep: Mask) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+        kinds, values = self._marks.read(rows, keep)
         unreadable = keep & (kinds == Kind.UNREADABLE)
         _tally(self.report.notes, "unreadable rating, so kept as unlabeled", rows, unreadable)
         self._faults.update(marked=int((kinds[keep] != Kind.NONE).sum()), unreadable=int(unreadable.sum()))
+        self._faults["worded"] += int((kinds[keep] == Kind.WORD).sum())
         if unreadable.any():
-            row = int(unreadable.argmax())
-            example = f"{rows.position(row)}: {used[int(codes[row])][:60]!r} in column {column!r}"
+            row, column = int(unreadable.argmax()), rows.columns.rating or rows.columns.label
+            example = (
+                f"{rows.position(row)}: {rows.grid.strings(column)[row].as_py()[:60]!r} in column {column!r}"
+            )
             self._examples.setdefault("unreadable", example)
         return kinds[keep], values[keep]
+
+
+def _cleaned(columns: list[pa.Array]) -> tuple[pa.Array, dict[str, Mask]]:
+    """The text to learn from, and the rows that each change touched."""
+    headlines = [as_mask(pc.match_substring_regex(text, _STAR_HEADLINE)) for text in columns]
+    text = joined(
+        [
+            _rewritten(
+                text,
+                mask,
+                lambda part: pc.replace_substring_regex(part, _STAR_HEADLINE, "", max_replacements=1),
+            )
+            for text, mask in zip(columns, headlines, strict=True)
+        ]
+    )
+    # Garbling turns one character into a run of them, none of which is ASCII or from East Asia.
+    suspect = as_mask(pc.match_substring_regex(text, r"[\x{80}-\x{25ff}]{2}"))
+    mended = _rewritten(text, suspect, lambda part: string_array(list(map(repaired, part.to_pylist()))))
+    garbled = as_mask(pc.not_equal(text, mended)) if suspect.any() else suspect
+    return mended, {_HEADLINE_REMOVED: np.any(headlines, axis=0), "garbled characters repaired": garbled}
+
+
+def _rewritten(text: pa.Array, mask: Mask, rewrite: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    return pc.replace_with_mask(text, pa.array(mask), rewrite(text.filter(mask))) if mask.any() else text
 
 
 def _tally(tally: Tally, what: str, rows: Rows, mask: Mask) -> None:

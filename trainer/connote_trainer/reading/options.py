@@ -1,13 +1,13 @@
 """What a user may say about their files, and the limits on what is read."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from connote.errors import InputError
-from connote.options import About
+from connote.options import About, check_options
+from connote_trainer.reading.scales import parse_scales
 
 MAX_REVIEW_BYTES = 1_000_000
 MAX_LINE_BYTES = 8_000_000
@@ -29,14 +29,21 @@ def _column(help: str) -> About:
 class ReadOptions:
     """Columns left out are found by their usual names."""
 
-    text: Annotated[str | None, _column("Column of review text.")] = None
+    text: Annotated[
+        str | Sequence[str] | None, _column("Column of review text; or several, which are joined.")
+    ] = None
     rating: Annotated[str | None, _column("Column of stars or other ratings.")] = None
     label: Annotated[str | None, _column("Column of labels, such as positive and negative.")] = None
     domain: Annotated[
         Sequence[str], _column("Column of category paths; or several, one for each level.")
     ] = ()
     scale: Annotated[
-        tuple[float, float] | None, About("The ratings' scale, if not 1-5.", metavar="LOW-HIGH")
+        str | Sequence[str | float] | Mapping[str, Any] | None,
+        About(
+            "The ratings' scale, if not 1-5; or its words, worst first, as in Poor,Fair,Good. "
+            "A further one, such as old.csv=1-5, is for that file or category.",
+            metavar="LOW-HIGH",
+        ),
     ] = None
     catalog: Annotated[
         str | Path | None, About("Product catalogue that holds the categories.", metavar="FILE")
@@ -54,20 +61,24 @@ class ReadOptions:
         None
     )
     product: Annotated[str | None, _column("Column that identifies what is reviewed.")] = None
+    date: Annotated[str | None, _column("Column that says when a review was written.")] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, About("What 03/04/2026 means, where its file does not show.")
+    ] = None
+    tags: Annotated[bool, About("The category column is a list of tags, in no order.")] = False
+    sheet: Annotated[str | None, About("Read only this sheet of a workbook.", metavar="NAME")] = None
 
     def __post_init__(self) -> None:
         # Callers may give these as a person would write them.
         object.__setattr__(
             self, "domain", (self.domain,) if isinstance(self.domain, str) else tuple(self.domain)
         )
-        if isinstance(self.scale, str):
-            object.__setattr__(self, "scale", parse_scale(self.scale))
+        parse_scales(self.scale)
+        check_options(ReadOptions, vars(self))
         if self.rating and self.label:
             raise InputError("Give --rating or --label, not both: each review has one sentiment.")
         if self.key and not self.catalog:
             raise InputError("--key names the column that joins a catalogue: add --catalog FILE.")
-        if self.scale and not self.scale[0] < self.scale[1]:
-            raise InputError("--scale goes from the lowest rating to the highest, as in 1-10.")
         if not self.separator:
             raise InputError("--separator cannot be empty.")
         if self.depth is not None and self.depth < 1:
@@ -78,10 +89,6 @@ class ReadOptions:
             except (LookupError, UnicodeError):
                 raise InputError(f"Unknown --encoding {self.encoding!r}; try utf-8 or cp1252.") from None
 
-
-def parse_scale(text: str) -> tuple[float, float]:
-    """Read `1-10`, `0.5-5` or `-2..2`."""
-    number = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
-    if not (match := re.fullmatch(rf"{number}(?:-|–|\.\.|to|:){number}", text)):
-        raise InputError(f"Cannot read --scale {text!r}: give the lowest and highest rating, as in 1-10.")
-    return float(match[1]), float(match[2])
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (self.text,) if isinstance(self.text, str) else tuple(self.text or ())

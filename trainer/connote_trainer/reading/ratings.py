@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from connote.errors import InputError
 from connote_trainer.reading.options import ReadOptions
+from connote_trainer.reading.scales import Scale, parse_scales, scale_option
 
-FIVE_STARS = (1.0, 5.0)
+FIVE_STARS = Scale(1.0, 5.0)
 # The middle quarter of a scale is neutral: 3 of 1-5, or 5 and 6 of 1-10.
 _NEUTRAL_BAND = 0.125
 MISSING = frozenset(("", "-", "--", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"))
@@ -39,10 +40,13 @@ _WORDS = {
 }
 _SPELT = {word: str(number) for number, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?"
-_STARS = r"(?:[- ]*(?:stars?|sterne?n?|étoiles?|estrellas?|stelle|points?|星|分|★|⭐|\*))?"
-_RATING = re.compile(
-    rf"(?:rated|rating:?)? *({_NUMBER}){_STARS}(?: *(?:/|out of|of|von|sur|de|su) *({_NUMBER}){_STARS})?\.?"
+_STARS = r"[- ]*(?:st(?:ar|er|el)\w*|étoiles?|estrel\w+|points?|つ?星|分|★|⭐|\*)?"
+_ONE_NUMBER = re.compile(rf"(?:rated|rating:?|label_)? *({_NUMBER}){_STARS}\.?")
+# A rating and the top of its scale, in either order, with any words: "4 van 5 sterren", "5つ星のうち4.0".
+_TWO_NUMBERS = re.compile(
+    rf"\D{{0,10}}?({_NUMBER})(?: */ *|\D{{0,12}}[^\W\d]\D{{0,12}}?)({_NUMBER})\D{{0,12}}"
 )
+_TOPS = (5, 10, 20, 100)
 
 
 class Kind(IntEnum):
@@ -70,9 +74,11 @@ def parse_mark(cell: str) -> Mark:
     if drawn := re.fullmatch(r"([★⭐*]+)(½|1⁄2)?☆*", cell):
         return Mark(Kind.RATING, len(drawn[1]) + 0.5 * bool(drawn[2]))
     cell = re.sub(r"[a-z]+", lambda word: _SPELT.get(word[0], word[0]), cell.removeprefix("__label__"))
-    if match := _RATING.fullmatch(cell.replace("−", "-")):
-        value, out_of = (float(number.replace(",", ".")) if number else None for number in match.groups())
-        return Mark(Kind.RATING, value or 0.0, out_of)
+    cell = cell.replace("−", "-")
+    if match := _ONE_NUMBER.fullmatch(cell) or _TWO_NUMBERS.fullmatch(cell):
+        value, *out_of = sorted(float(number.replace(",", ".")) for number in match.groups())
+        if not out_of or out_of[0] in _TOPS or "/" in cell:
+            return Mark(Kind.RATING, value, *out_of)
     return Mark(Kind.UNREADABLE)
 
 
@@ -80,8 +86,8 @@ class Ratings:
     """Checks each distinct value as it is met, and settles what the values mean once all are known."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._declared = options.scale
-        self._scale = options.scale or FIVE_STARS
+        self.scales = parse_scales(options.scale)
+        self._scale = self.scales.get("", FIVE_STARS)  # The ratings of every other are put on this one.
         self._unrated = options.unrated
         self._codes: set[float] = set()
         self._table_codes: set[float] = set()
@@ -89,30 +95,35 @@ class Ratings:
         self._label_column = ""
         self._has_ratings = False
 
-    def read(self, cell: str, column: str, is_label: bool, others: Iterable[str] = ()) -> Mark:
-        """`others` are more cells of the column, from which a refusal suggests the scale."""
-        mark = parse_mark(cell)
+    def read(self, cell: str, column: str, is_label: bool, owner: str, others: Iterable[str]) -> Mark:
+        """`owner` is the file or category whose scale counts. From the `others`, a refusal suggests one."""
+        declared = self.scales.get(owner) or self.scales.get("")
+        low, high, words = scale = declared or FIVE_STARS
+        word = " ".join(cell.casefold().split())
+        mark = Mark(Kind.RATING, words.index(word) + 1) if word in words else parse_mark(cell)
+        if mark.kind == Kind.UNREADABLE and (captioned := re.fullmatch(r"(\d\d?)\b\D+", word)):  # "4 - Good"
+            mark = parse_mark(captioned[1])
         if self._unrated and (cell.strip() == self._unrated or mark.value == parse_mark(self._unrated).value):
             return Mark(Kind.NONE)
         if mark.kind != Kind.RATING:
             return mark
-        if is_label and not self._declared and not mark.out_of:
+        if is_label and not declared and not mark.out_of:
             self._label_column = column
             self._table_codes.add(mark.value)
             if not -1 <= mark.value <= 5:
                 raise self._unclear_codes(_numbers(others))
             return Mark(Kind.CODE, mark.value)
-        low, high = self._scale
         if not low <= mark.value <= high or mark.out_of not in (None, high):
-            seen = _numbers([cell, *others])
+            seen = {mark.value} | _numbers(others)
             top = mark.out_of or next((top for top in (1, 5, 10, 100) if max(seen) <= top), max(seen))
             unrated = f", or --unrated {mark.value:g} if it means no rating" if mark.value < low else ""
             raise InputError(
-                f"{cell.strip()!r} in column {column!r} does not fit the scale {low:g}-{high:g}. "
-                f"Declare the file's own, as in --scale {min(1, *seen):g}-{top:g}{unrated}."
+                f"{cell.strip()!r} in column {column!r} does not fit the scale {scale}. "
+                f"Declare the file's own, as in {scale_option(owner, Scale(min(1, *seen), top))}{unrated}."
             )
         self._has_ratings = True
-        return mark
+        share = (mark.value - low) / (high - low)
+        return Mark(Kind.RATING, self._scale.low + share * (self._scale.high - self._scale.low))
 
     def end_table(self) -> None:
         if self._table_codes:
@@ -130,7 +141,7 @@ class Ratings:
                 f"Column {self._label_column!r} holds 0 and 1 in one file and is on another scale in "
                 "another. Write the labels as positive and negative, or on one scale."
             )
-        return self._scale if meaning == "stars" or self._has_ratings else None
+        return self._scale[:2] if meaning == "stars" or self._has_ratings else None
 
     def interpret(
         self, kinds: NDArray[np.int8], values: NDArray[np.float32]
@@ -138,9 +149,9 @@ class Ratings:
         """Return each row's polarity (1, 0, -1, or NaN if unlabelled) and its rating."""
         coded = kinds == Kind.CODE
         rated = (kinds == Kind.RATING) | (coded & (5 in self._codes))
-        low, high = self._scale
+        low, high, _ = self._scale
         lean = (values - (low + high) / 2) / (high - low)
-        polarity = np.where(rated, np.sign(lean) * (np.abs(lean) >= _NEUTRAL_BAND), values)
+        polarity = np.where(rated, np.sign(lean) * (np.abs(lean) >= _NEUTRAL_BAND - 1e-6), values)
         if self._codes <= {0, 1}:
             polarity[coded & (values == 0)] = -1
         return polarity.astype(np.float32), np.where(rated, values, np.nan).astype(np.float32)

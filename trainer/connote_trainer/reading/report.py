@@ -54,6 +54,8 @@ class Report:
     files: list[FileReport] = field(default_factory=list)
     catalog: CatalogReport | None = None
     notes: Tally = field(default_factory=Tally)  # About rows that were kept, and about whole files.
+    dates: list[str] | None = None  # The first and the last.
+    suggestions: dict[str, list[str]] = field(default_factory=dict)  # Unused columns, by the option to try.
 
     def as_dict(self) -> dict[str, Any]:
         return {

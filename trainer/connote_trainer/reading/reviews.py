@@ -15,15 +15,20 @@ from connote.errors import InputError
 from connote.taxonomy import path_name
 from connote_trainer.reading.catalog import Catalog
 from connote_trainer.reading.categories import CategoryPath
+from connote_trainer.reading.dates import Days, as_date, settle_dates
+from connote_trainer.reading.finding import find_sources, places
 from connote_trainer.reading.intake import Intake
-from connote_trainer.reading.options import ReadOptions
+from connote_trainer.reading.names import Place
+from connote_trainer.reading.options import NO_DATE, ReadOptions
 from connote_trainer.reading.report import EXAMPLES, CatalogReport, Report
 from connote_trainer.reading.rows import Origin, read_rows
-from connote_trainer.reading.sources import File, file_domains, find_sources
 from connote_trainer.reading.spill import Facts
 
 BATCH_BYTES = 8_000_000
 _LABELS = ("positive", "negative", "neutral", "unlabeled")
+_UNCLEAR_DATE = (
+    "day and month could be either way round, so kept without a date; pass --date-order dmy or mdy"
+)
 SCHEMA = pa.schema(
     {
         "text": pa.large_string(),
@@ -58,6 +63,7 @@ class Reviews:
         self._spill, self._tree = intake.finish()
         self._ratings, self._locate = intake.ratings, intake.locate
         self.sources: list[Origin] = intake.origins
+        self._date_orders = np.array([order.settled or "" for order in intake.date_orders])
         self.scale = intake.ratings.settle()
         self.paths: list[CategoryPath] = self._tree.paths
         self.report: Report = intake.report
@@ -83,9 +89,13 @@ class Reviews:
             for part in np.split(np.arange(len(ends)), cuts + 1):
                 rows = listings.rows[part]
                 columns = listings.paths[part], labels[rows], listings.rating[rows], fingerprints[part]
-                identity = (facts[name][rows] for name in ("user", "product", "date"))
+                identity = facts["user"][rows], facts["product"][rows], self._dates(facts[rows])
                 place = self._locate(facts["position"][rows])
                 yield pa.record_batch([text.take(rows), *columns, *identity, *place], schema=SCHEMA)
+
+    def _dates(self, facts: Facts) -> Days:
+        orders = self._date_orders[self._locate(facts["position"])[0]]
+        return settle_dates(facts["day_first"], facts["month_first"], orders)
 
     def _listings(self, facts: Facts) -> _Listings:
         polarity, rating = self._ratings.interpret(facts["kind"], facts["value"])
@@ -108,6 +118,7 @@ class Reviews:
         histogram: Counter[float] = Counter()
         repeats: Counter[str] = Counter()
         earliest: dict[str, list[int]] = {}
+        span: list[int] = []
         for facts in self._spill.facts():
             listings = self._listings(facts)
             path_counts += np.bincount(listings.paths, minlength=len(self.paths))
@@ -117,13 +128,22 @@ class Reviews:
             labels += np.sum([polarity > 0, polarity < 0, polarity == 0, np.isnan(polarity)], axis=1)
             values, counts = np.unique(rating[~np.isnan(rating)].round(1), return_counts=True)
             histogram.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
-            for reason, mask in (("duplicate", ~opposed), ("duplicate with the opposite label", opposed)):
-                positions = np.sort(facts["position"][mask & ~kept])
+            days = self._dates(facts)
+            if (dated := days[kept & (days != NO_DATE)]).size:
+                span = [min([*span, int(dated.min())]), max([*span, int(dated.max())])]
+            for reason, mask in {
+                "duplicate": ~kept & ~opposed,
+                "duplicate with the opposite label": ~kept & opposed,
+                _UNCLEAR_DATE: kept & (days == NO_DATE) & (facts["day_first"] != facts["month_first"]),
+            }.items():
+                positions = np.sort(facts["position"][mask])
                 repeats[reason] += len(positions)
                 earliest[reason] = sorted(earliest.get(reason, []) + positions[:EXAMPLES].tolist())[:EXAMPLES]
 
         for reason, count in repeats.items():
-            report.skipped.add(reason, count, map(intake.describe, earliest[reason]))
+            tally = report.notes if reason == _UNCLEAR_DATE else report.skipped
+            tally.add(reason, count, map(intake.describe, earliest[reason]))
+        report.dates = list(map(as_date, span)) or None
         report.kept, report.scale = int(labels.sum()), self.scale
         report.labels = dict(zip(_LABELS, labels.tolist(), strict=True))
         report.ratings = {f"{value:g}": histogram[value] for value in sorted(histogram)}
@@ -148,12 +168,12 @@ def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
 
     try:
         workdir.mkdir(parents=True, exist_ok=True)
-        intake = Intake(options, Path(tempfile.mkdtemp(prefix="reviews-", dir=workdir)))
+        intake = Intake(options, Path(tempfile.mkdtemp(prefix="reviews-", dir=workdir)), len(sources) > 1)
         intake.report.notes.add("file of another type, not read", len(ignored), ignored)
-        domains = file_domains([source for source in sources if isinstance(source, File)])
+        named = places(sources)
         for source in sources:
             before = intake.report.rows
-            for rows in read_rows(source, options, catalog, domains.get(source)):
+            for rows in read_rows(source, options, catalog, named.get(source, Place())):
                 intake.add(rows)
             if intake.report.rows == before:
                 intake.report.notes.add("file with no rows", 1, [source.name])

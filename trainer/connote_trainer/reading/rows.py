@@ -1,6 +1,7 @@
 """Gives each grid its meaning: which columns count, and each row's text and categories."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,18 +14,18 @@ from numpy.typing import NDArray
 
 from connote.errors import ConnoteError
 from connote_trainer.reading.catalog import Catalog
-from connote_trainer.reading.categories import CategoryPath, Placing, parse_placing, placings_of
+from connote_trainer.reading.categories import Placing, parse_placing, placings_of
 from connote_trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
 from connote_trainer.reading.formats import read_grids
 from connote_trainer.reading.grids import Grid, as_mask
+from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import ReadOptions
+from connote_trainer.reading.ratings import MISSING
 from connote_trainer.reading.sources import Source
 
-# Amazon makes these headlines from the rating, and exports often join them to the text.
-_STAR_HEADLINE = (
-    r"^\s*(?:(?:One Star|(?:Two|Three|Four|Five) Stars|[1-5][.,]0 out of 5 stars)\b[\s.:|-]*"
-    r"|(?i:(?:one|two|three|four|five) stars?)[ \t]*(?:[.:|\r\n-]\s+|\n|\.?$))+"
-)
+_TOTALS = r"(?i)^\s*(?:grand |sub)?totals?\s*:?\s*$"
+_NUMERIC = re.compile(r" *\d[^a-z]*")
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,15 @@ class Rows:
     grid: Grid
     columns: Columns
     key: str | None
-    text: pa.Array
-    had_headline: NDArray[np.bool_]
+    not_reviews: dict[str, Mask]  # By the reason.
+    label: str | None  # From the name of the file, folder or sheet.
     placings: list[Placing]
     placing_of_row: NDArray[np.intp]
     matched: NDArray[np.bool_] | None  # With a catalogue, the rows found in it.
+
+    @property
+    def texts(self) -> list[pa.Array]:
+        return [self.grid.strings(name) for name in self.columns.text]
 
     def position(self, row: int) -> str:
         return Origin(self.origin, self.grid.unit).at(self.grid.numbers[row])
@@ -63,19 +68,15 @@ def located(where: str) -> Iterator[None]:
 
 
 def read_rows(
-    source: Source,
-    options: ReadOptions,
-    catalog: Catalog | None,
-    file_domain: CategoryPath | None,
-    all_columns: bool = False,
+    source: Source, options: ReadOptions, catalog: Catalog | None, place: Place | None
 ) -> Iterator[Rows]:
-    """`file_domain` is the category of a table that names none; None leaves such a table at the root."""
-    choose = lru_cache(maxsize=1)(choose_columns)
-    for grid in read_grids(source, wanted_in_reviews(options, all_columns)):
-        origin = f"{source.name}, sheet {grid.sheet}" if grid.sheet else source.name
+    """`place` stands in for the columns that a table lacks. Without one, all columns are read verbatim."""
+    choose, origin = lru_cache(maxsize=1)(lambda names: choose_columns(names, options)), None
+    for grid in read_grids(source, wanted_in_reviews(options, all_columns=place is None)):
+        previous, origin = origin, f"{source.name}, sheet {grid.sheet}" if grid.sheet else source.name
         key = matched = None
         with located(origin):
-            columns = choose(tuple(grid.names), options)
+            columns = choose(tuple(grid.names))
             if catalog:
                 keys = catalog.choose_keys(grid.names)
                 key = keys[0]
@@ -83,13 +84,49 @@ def read_rows(
             elif columns.domain:
                 placings, codes = placings_of(grid, columns.domain, columns.fallback_domain, options)
             else:
-                names = () if file_domain is None else (*file_domain, grid.sheet or "")
+                names = (*place.categories, *grid.place.categories) if place else ()
                 placings, codes = [parse_placing(names, options)], np.zeros(len(grid.numbers), np.intp)
-        text = grid.strings(columns.text)
-        had_headline = as_mask(pc.match_substring_regex(text, _STAR_HEADLINE))
-        if had_headline.any():
-            trimmed = pc.replace_substring_regex(
-                text.filter(had_headline), _STAR_HEADLINE, "", max_replacements=1
-            )
-            text = pc.replace_with_mask(text, pa.array(had_headline), trimmed)
-        yield Rows(origin, grid, columns, key, text, had_headline, placings, codes, matched)
+        label = (grid.place.label or place.label) if place and options.labels else None
+        not_reviews = _not_reviews(grid, columns, at_top=origin != previous and options.header)
+        yield Rows(origin, grid, columns, key, not_reviews, label, placings, codes, matched)
+
+
+def joined(texts: Sequence[pa.Array]) -> pa.Array:
+    """Make one review of several columns, such as a title and a body, and end each one's last sentence."""
+    if len(texts) == 1:
+        return texts[0]
+    ended = [pc.replace_substring_regex(text, r"([\pL\pN])\s*$", r"\1.") for text in texts[:-1]]
+    space = pa.scalar(" ", pa.large_string())
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*ended, texts[-1], space))
+
+
+def _not_reviews(grid: Grid, columns: Columns, at_top: bool) -> dict[str, Mask]:
+    name, other = columns.text[0], columns.rating or columns.label or columns.text[0]
+    text = grid.strings(name)
+    repeated = as_mask(pc.equal(text, name))
+    further = _further_headers(grid) if at_top and grid.format.startswith(("CSV", "TSV", "workbook")) else 0
+    return {
+        "damaged row": np.zeros(len(text), bool) if grid.damaged is None else grid.damaged,
+        "repeated header": repeated & as_mask(pc.equal(grid.strings(other), other))
+        if repeated.any()
+        else repeated,
+        "further header row": np.arange(len(text)) < further,
+        "totals row": as_mask(pc.match_substring_regex(text, _TOTALS)),
+    }
+
+
+def _further_headers(grid: Grid) -> int:
+    """Surveys put questions and codes under the header: there, the columns of numbers and dates hold none."""
+    columns = [cells.to_pylist() for cells in grid.table.slice(0, 50).columns]
+    numeric = [cells for cells in columns if cells[2:] and all(map(_NUMERIC.fullmatch, cells[2:]))]
+
+    def is_header(row: int) -> bool:
+        cells = [cells[row].strip() for cells in numeric]
+        worded = sum(cell.lower() not in MISSING for cell in cells)
+        return (worded > 1 or (len(cells) > 2 and not columns[0][row])) and not any(
+            map(_NUMERIC.fullmatch, cells)
+        )
+
+    if all(cells[1:] and cells[1].startswith('{"') for cells in columns):
+        return 2
+    return is_header(0) + (is_header(0) and is_header(1))

@@ -25,7 +25,8 @@ FACTS = np.dtype(
         ("position", np.int64),  # Row numbers, counted on from one table to the next.
         ("user", np.uint64),
         ("product", np.uint64),
-        ("date", np.int32),
+        ("day_first", np.int32),  # The date, in either reading.
+        ("month_first", np.int32),
         ("length", np.int32),  # Of the text, in bytes. `Spill.add` fills it in.
         ("placing", np.int32),
         ("value", np.float32),

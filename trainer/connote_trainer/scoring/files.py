@@ -17,8 +17,8 @@ from connote.export.files import Location, Summary, check_apart, format_of, new_
 from connote.export.sheets import WRITERS, Writer, write_csv, write_parquet
 from connote_trainer.progress import Progress
 from connote_trainer.reading import ReadOptions, VerbatimRows, read_verbatim
+from connote_trainer.reading.finding import given_files
 from connote_trainer.reading.grids import as_text
-from connote_trainer.reading.sources import given_files
 from connote_trainer.scoring.columns import RowScorer
 from connote_trainer.scoring.spool import Spool
 

@@ -16,16 +16,17 @@ import pyarrow as pa
 
 from connote.errors import ConnoteError, InputError
 from connote_trainer.reading.formats.decoding import Decoded
-from connote_trainer.reading.formats.delimited import read_delimited
+from connote_trainer.reading.formats.delimited import is_table, read_delimited
 from connote_trainer.reading.formats.frames import read_frame, size_of
 from connote_trainer.reading.formats.json_text import read_json
 from connote_trainer.reading.formats.parquet import read_parquet
+from connote_trainer.reading.formats.plain import read_folder, read_lines
 from connote_trainer.reading.formats.records import read_tagged
 from connote_trainer.reading.formats.workbook import read_workbook
 from connote_trainer.reading.grids import Grid, Wanted
-from connote_trainer.reading.sources import File, Frame, Source
+from connote_trainer.reading.sources import File, Folder, Frame, Source
 
-_JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]])")
+_JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]\"])")
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 Part = TypeVar("Part")
 
@@ -35,6 +36,8 @@ def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
     try:
         if isinstance(source, Frame):
             yield from read_frame(source.rows, wanted)
+        elif isinstance(source, Folder):
+            yield from read_folder(source, wanted)
         else:
             with source.open() as stream:
                 grids = _read(stream, source, wanted)
@@ -61,16 +64,19 @@ def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
         raise InputError("this is a tar archive: unpack it and give the folder.")
     else:
         decoded = Decoded(stream, wanted.encoding)
-        for grid in _read_text(_checked(decoded, file, len), wanted):
+        for grid in _read_text(_checked(decoded, file, len), file, wanted):
             yield replace(grid, encoding=decoded.encoding or "utf-8")
 
 
-def _read_text(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
+def _read_text(blocks: Iterator[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
     head = next(blocks, b"")
     if json_start := _JSON.match(head):
         return read_json(chain([head], blocks), json_start.end(), wanted)
     if re.match(rb"\s*<review>", head):
         return read_tagged(chain([head], blocks), wanted)
+    labelled = bool(re.match(rb"\s*__label__", head))
+    if labelled or (file.may_be_prose and not is_table(head, wanted)):
+        return read_lines(chain([head], blocks), labelled, wanted)
     return read_delimited(chain([head], blocks), wanted)
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import IO
 
 from connote.errors import InputError, LimitExceeded
@@ -36,6 +37,9 @@ class Decoded:
 
 
 def _detect(block: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if "\0" not in block.decode():
+            return "utf-8"
     import chardet
 
     # Only lines with other characters say anything about the encoding.

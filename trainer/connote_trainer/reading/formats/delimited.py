@@ -1,8 +1,12 @@
 """CSV and TSV. The header and the delimiter are the pair that yields the most known column names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
+from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +30,21 @@ from connote_trainer.reading.grids import (
 _DELIMITERS = {b"\t": "TSV", b",": "CSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _ONE_COLUMN = b"\x1f"
 _NOT_A_ROW = re.compile(rb"\s*(?:sep=.|```\w*)?\s*$")
+_dialect = cache(Dialect)
+
+
+class _Line(NamedTuple):
+    dialect: Dialect
+    cells: list[str]
+    number: int
+    start: int
+    end: int
+
+    @property
+    def has_columns(self) -> bool:
+        """In prose a space follows every comma, and words follow the space."""
+        later = self.cells[1:] if self.dialect.delimiter != b"\t" else ["tab"] * len(self.cells[1:])
+        return any(not cell.startswith(" ") or cell.strip().isdigit() for cell in later)
 
 
 def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
@@ -33,8 +52,8 @@ def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
     head = next(blocks, b"")
     if not (found := _find_header(head, wanted)):
         return
-    dialect, cells, first, start = found
-    names = column_names(cells, wanted.header)
+    dialect, names = found.dialect, column_names(found.cells, wanted.header)
+    first, start = (found.number + 1, found.end) if wanted.header else (found.number, found.start)
     format = _DELIMITERS.get(dialect.delimiter, "CSV")
     mender = Mender(dialect, names, wanted)
     for block, remarks in mender.mend(chain([head[start:]], blocks)):
@@ -53,29 +72,56 @@ def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
         yield Grid(format, names, table, numbers, damaged=damaged, notes=notes)
 
 
-def _find_header(head: bytes, wanted: Wanted) -> tuple[Dialect, list[str], int, int] | None:
-    """Return the dialect, the header's cells, and the row number and offset at which the data starts."""
-    best = None
-    offset = 0
+def is_table(head: bytes, wanted: Wanted) -> bool:
+    """Whether text has columns or a header, and is not just lines of prose."""
+    header = _named_header(head, wanted) if wanted.header else None
+    return bool(_regular_delimiter(head) or (header and (header.has_columns or header.number == 1)))
+
+
+def _find_header(head: bytes, wanted: Wanted) -> _Line | None:
+    """With no known name anywhere, the first row that fills its columns is the one to show the user."""
+    if wanted.header and (header := _named_header(head, wanted)):
+        return header
+    lines = list(_lines(head, _regular_delimiter(head) or _ONE_COLUMN))
+    filled = [sum(map(bool, line.cells)) for line in lines]
+    enough = median_low(filled) if wanted.header and lines else 0
+    return next((line for line, count in zip(lines, filled, strict=True) if count >= enough), None)
+
+
+def _named_header(head: bytes, wanted: Wanted) -> _Line | None:
+    lines = (line for delimiter in (*_DELIMITERS, _ONE_COLUMN) for line in _lines(head, delimiter))
+    # A review may say "the plot, content, and pace".
+    lines = (
+        line
+        for line in lines
+        if line.has_columns
+        or line.dialect.delimiter == _ONE_COLUMN
+        or (line.cells[1:] and all(len(cell.split()) < 4 for cell in line.cells))
+    )
+    best = max(lines, key=lambda line: (header_score(line.cells, wanted), -line.number), default=None)
+    return best if best and header_score(best.cells, wanted)[0] else None
+
+
+def _regular_delimiter(head: bytes) -> bytes | None:
+    """The delimiter that splits most rows into one number of cells."""
+    shares = {}
+    for delimiter in _DELIMITERS:
+        lines = list(_lines(head, delimiter))
+        widths = Counter(len(line.cells) for line in lines if line.has_columns)
+        if 3 * widths.total() > 2 * len(lines):
+            shares[delimiter] = max(widths.values()) / len(lines)
+    return max(shares, key=shares.__getitem__, default=None)
+
+
+def _lines(head: bytes, delimiter: bytes) -> Iterator[_Line]:
+    """The first rows. A title may open a quote that it never closes, so each line is tried as a start."""
+    start = 0
     for number, line in enumerate(head[:1_000_000].splitlines(keepends=True)[:HEADER_SEARCH_ROWS], 1):
-        for delimiter in () if _NOT_A_ROW.match(line) else _DELIMITERS:
-            dialect = Dialect(delimiter, b"'" if re.match(rb"'.*'\s*$", line) else b'"')
-            raw, end = dialect.first_row(head, offset)
-            cells = [cell.decode() for cell in raw]
-            if not wanted.header:
-                score = (delimiter == b"\t" and len(cells) > 1, 0, len(cells))
-            elif (score := header_score(cells, wanted))[1] == 0:
-                # With no known name anywhere, the first row that has columns is the one to show the user.
-                score = (False, 0, len(cells) if best is None or best[0][2] < 2 or best[1] == number else 0)
-            if best is None or score > best[0]:
-                if len(cells) == 1:
-                    dialect = Dialect(_ONE_COLUMN, dialect.quote)
-                data = (number + 1, end) if wanted.header else (number, offset)
-                best = score, number, (dialect, cells, *data)
-        if best and not wanted.header:
-            break
-        offset += len(line)
-    return best[2] if best else None
+        if not _NOT_A_ROW.match(line):
+            dialect = _dialect(delimiter, b"'" if re.match(rb"'.*'\s*$", line) else b'"')
+            cells, end = dialect.first_row(head, start)
+            yield _Line(dialect, [cell.decode() for cell in cells], number, start, end)
+        start += len(line)
 
 
 def _parse(block: bytes, dialect: Dialect, names: list[str]) -> pa.RecordBatch:

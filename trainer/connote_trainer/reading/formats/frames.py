@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
+import orjson
 import pyarrow as pa
 
 from connote.errors import InputError
@@ -17,7 +18,7 @@ _MOST_ROWS = 16_384
 def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
     # pandas has the stream protocol too, but it fails on a column of mixed types, even an unread one.
     if hasattr(frame, "items"):
-        frame = _from_columns(list(frame.items()), wanted)
+        frame = _from_columns(list(frame.items()))
     if not hasattr(frame, "__arrow_c_stream__"):
         records = (dict(each) if isinstance(each, Mapping) else None for each in frame)
         return record_grids(in_parts(enumerate(records, 1)), "dictionaries", "row", wanted)
@@ -31,9 +32,17 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
 def arrow_grids(batches: Iterable[pa.RecordBatch], schema: pa.Schema, format: str) -> Iterator[Grid]:
     """`schema` has every column of the table, and `batches` at least the known ones."""
     names, first = column_names(schema.names), 1
+    # Hugging Face stores a label as a number, with -1 for none, and says here what the numbers mean.
+    about = orjson.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
+    features = about.get("info", {}).get("features", {})
+    labels = {
+        name: each["names"]
+        for name, each in features.items()
+        if isinstance(each, dict) and each.get("_type") == "ClassLabel"
+    }
     for batch in _evened(batches):
         table = batch.rename_columns(column_names(batch.schema.names))
-        yield Grid(format, names, table, np.arange(first, first + len(batch)))
+        yield Grid(format, names, table, np.arange(first, first + len(batch)), value_names=labels)
         first += len(batch)
 
 
@@ -61,15 +70,14 @@ def size_of(batch: pa.RecordBatch) -> int:
         return batch.get_total_buffer_size()
 
 
-def _from_columns(columns: list[tuple[Any, Any]], wanted: Wanted) -> pa.Table:
+def _from_columns(columns: list[tuple[Any, Any]]) -> pa.Table:
     names, arrays = column_names(str(name) for name, _ in columns), []
     for name, (_, cells) in zip(names, columns, strict=True):
         if isinstance(cells, str | bytes | Mapping) or not isinstance(cells, Iterable):
             raise InputError(f"column {name!r} is not a list. For one review, pass a list of one dictionary.")
         cells = cells if isinstance(cells, Sized) else list(cells)
         try:
-            read = wanted.all_columns or wanted.known(name)
-            arrays.append(pa.array(cells, from_pandas=True) if read else pa.nulls(len(cells)))
+            arrays.append(pa.array(cells, from_pandas=True))
         except (pa.ArrowException, TypeError, ValueError, OverflowError):
             arrays.append(string_array(list(cells)))
         if len(cells) != len(arrays[0]):

@@ -104,7 +104,8 @@ class _Document:
     def values(self) -> Iterator[Any]:
         """The items of a top-level array, or values that follow one another."""
         while start := self._peek():
-            yield from (item for _, item in self._members()) if start == "[" else [self._value()]
+            items = (item for _, item in self._members()) if start == "[" else [self._value()]
+            yield from ({"text": item} if isinstance(item, str) else item for item in items)
 
     def _value(self) -> Any:
         while True:

@@ -62,9 +62,11 @@ def follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
     if not route or value is None:
         yield value | around if isinstance(value, dict) else value
     elif route[0] is None:
-        for _, member in _members(value):
-            if not _is_object(value) or not _is_plain(member):
+        for key, member in _members(value):
+            if not _is_object(value):
                 yield from follow(route[1:], member, around)
+            elif not _is_plain(member):  # As in `{"Books": [...], "Toys": [...]}`.
+                yield from follow(route[1:], member, around | ({f"{PARENT}key": key} if route[1:] else {}))
     elif _is_object(value):
         fields = {PARENT + str(name): field for name, field in _members(value)}
         if inner := fields.pop(PARENT + route[0], None):
@@ -75,7 +77,7 @@ def follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
 def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:
     """Count records by route. One record among many is not looked into: its replies are no reviews."""
     found: Counter[Route] = Counter({(): 1} if is_record(value) else {})
-    if found and not alone:
+    if found and not alone and "reviews" not in dict(_members(value)):
         return found
     named = _is_object(value)
     members = islice(_members(value), _SAMPLE)

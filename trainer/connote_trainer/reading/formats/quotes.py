@@ -24,7 +24,6 @@ class Remark(Enum):
     DAMAGED = "damaged row"
     STRAY_QUOTE = "a quote that would have swallowed other rows was read as text"
     DOUBTFUL_QUOTE = "a quoted review holds lines that look like rows; check for a stray quote"
-    UNQUOTED = "text holds the separator without quotes, and was put back together"
 
 
 Mended = tuple[list[bytes], int, Remark | None]  # The cells, and where the row ends.
@@ -37,7 +36,7 @@ class Mender:
         self._dialect = dialect
         self._tabs = dialect.delimiter == b"\t"
         self._width = len(names)
-        self._needed = max((index + 1 for index, name in enumerate(names) if wanted.known(name)), default=1)
+        self._needed = max((index + 1 for index, name in enumerate(names) if wanted.heading(name)), default=1)
         self._rating = next((index for index, name in enumerate(names) if wanted.is_rating(name)), None)
         self._text = next((index for index, name in enumerate(names) if wanted.essential(name)), None)
         plain = rb"(?! *Q)[^D\r\n]*+"
@@ -80,7 +79,9 @@ class Mender:
     def _mend_row(self, data: bytes, start: int, final: bool) -> Mended:
         line = _LINE.match(data, start)
         assert line, "every block ends with a line end"
-        remark, misfits = None, []
+        if _NOTHING.fullmatch(line[1].replace(self._dialect.delimiter, b"")):
+            return [], line.end(), None
+        remark = misfit = None
         for reading in range(len(self._dialect.readings)):
             cells, end = self._dialect.split(reading, data, start, final)
             inside = self._rows_inside(data[start:end]) if cells else None
@@ -89,31 +90,19 @@ class Mender:
             elif len(cells) == self._width:
                 return cells, end, remark or inside
             elif cells:
-                misfits.append((cells, end))
+                misfit = misfit or (cells, end)
 
         unquoted = line[1].split(self._dialect.delimiter)
         if len(unquoted) == self._width and (self._tabs or self._is_row(line[1])):
             return unquoted, line.end(), remark
-        if misfits and (fitted := self._fit(*misfits[0])):
-            return fitted
+        if misfit and self._fits_anyway(misfit[0]):
+            return *misfit, None
         return [line[1]], line.end(), Remark.DAMAGED
 
-    def _fit(self, cells: list[bytes], end: int) -> Mended | None:
-        """Read a row with too many or too few cells, if there is only one way to."""
-        if _NOTHING.fullmatch(b"".join(cells)):
-            return [], end, None
-        rated, spare = self._is_rated(cells), len(cells) - self._width
-        # Empty cells may be added at the end, and columns that nobody reads may be left out.
-        if rated is not False and len(cells) >= self._needed and not b"".join(cells[self._width :]).strip():
-            return cells, end, None
-        # The spare cells are text if it is the only column that could hold them, as the rating shows.
-        if spare > 0 and (self._text, self._rating) in ((0, 1), (1, 0)):
-            text = self._text or 0
-            joined = self._dialect.delimiter.join(cells[text : text + spare + 1])
-            whole = [*cells[:text], joined, *cells[text + spare + 1 :]]
-            if self._is_rated(whole) and (self._width == 2 if text else not rated):
-                return whole, end, Remark.UNQUOTED
-        return None
+    def _fits_anyway(self, cells: list[bytes]) -> bool:
+        """Empty cells may be added at the end of a row, and columns that nobody reads may be left out."""
+        spare = b"".join(cells[self._width :]).strip()
+        return self._is_rated(cells) is not False and len(cells) >= self._needed and not spare
 
     def _rows_inside(self, record: bytes) -> Remark | None:
         """Whether the lines of what parses as one row are really rows of their own."""

@@ -13,8 +13,10 @@ import numpy as np
 import pyarrow as pa
 
 from connote.errors import InputError, LimitExceeded
+from connote_trainer.reading.columns import listing, named
 from connote_trainer.reading.formats.records import in_parts
 from connote_trainer.reading.grids import Grid, Wanted, as_text, column_names, header_score, string_array
+from connote_trainer.reading.names import Place, category_names, label_names
 from connote_trainer.reading.sources import File
 
 Row = tuple[int, list[Any]]  # Its number, and its cells.
@@ -23,32 +25,56 @@ Row = tuple[int, list[Any]]  # Its number, and its cells.
 def read_workbook(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
     with tempfile.TemporaryFile() as loaded:
         _load(content, loaded, memory=2 * file.allowance)
-        heads: dict[str, list[Row]] = {}
-        for sheet, _, rows in _parts(loaded):
-            heads.setdefault(sheet, rows)
-        headers = {sheet: _find_header(rows, wanted) for sheet, rows in heads.items()}
-        if not headers:
-            return
-        best = max(headers, key=lambda name: headers[name][0])
-        enough = (True, min(headers[best][0][1], 2))
-        chosen = [name for name, (score, _) in headers.items() if name == best or score[:2] >= enough]
-        notes = [
-            (f"sheet {name!r} has no reviews and was not read", 0) for name in headers if name not in chosen
-        ]
-        for name in chosen:
-            at, header = headers[name][1]
-            names = column_names(map(as_text, header), wanted.header)
-            read = {
-                index: each for index, each in enumerate(names) if wanted.all_columns or wanted.known(each)
-            }
+        headers, notes = _choose_sheets(loaded, wanted)
+        categories, labels = category_names(headers), label_names(headers)
+        for name, (at, names) in headers.items():
+            several = len(headers) > 1
+            alike = len(set(categories.values())) == 1
+            place = Place(() if alike else (categories[name],), labels.get(name))
             of_sheet = (row for sheet, _, rows in _parts(loaded) if sheet == name for row in rows)
             for part in in_parts(row for row in of_sheet if row[0] >= at + wanted.header):
+                numbers, rows = zip(*part, strict=True)
                 table = pa.record_batch(
-                    {each: string_array([row[index] for _, row in part]) for index, each in read.items()}
+                    [string_array(list(cells)) for cells in zip(*rows, strict=True)], names
                 )
-                numbers = np.array([number for number, _ in part])
-                yield Grid("workbook", names, table, numbers, sheet=name if chosen[1:] else None, notes=notes)
+                sheet = name if several else None
+                yield Grid("workbook", names, table, np.array(numbers), sheet=sheet, notes=notes, place=place)
                 notes = []
+
+
+def _choose_sheets(
+    loaded: IO[bytes], wanted: Wanted
+) -> tuple[dict[str, tuple[int, list[str]]], list[tuple[str, int]]]:
+    """The sheets to read, each with its header's row and names; and a note on each of the others."""
+    scores, headers, hidden = {}, {}, set()
+    for sheet, is_hidden, rows in _parts(loaded):
+        if sheet not in scores:
+            found = [header_score(list(map(as_text, cells)), wanted) for _, cells in rows]
+            at, cells = rows[found.index(max(found)) if wanted.header else 0]
+            headers[sheet] = at, column_names(map(as_text, cells), wanted.header)
+            scores[sheet] = max(found) if wanted.header else (True, 0, 0)
+            hidden |= {sheet} if is_hidden else set()
+    if wanted.sheet:
+        sheet = named(list(headers), wanted.sheet, "--sheet", "sheets")
+        return {sheet: headers[sheet]}, []
+    visible = [sheet for sheet in headers if sheet not in hidden]
+    useful = [sheet for sheet in visible if wanted.suffice(headers[sheet][1])] or visible
+    best = max(useful, key=scores.__getitem__, default=None)
+    chosen = [
+        each
+        for each in useful
+        if best and (each == best or scores[each][:2] >= (True, min(scores[best][1], 2)))
+    ]
+    if hidden and not visible:
+        raise InputError(
+            f"only hidden sheets hold anything: {listing(sorted(hidden))}. Name one with --sheet."
+        )
+    notes = [
+        (f"sheet {sheet!r} {'is hidden' if sheet in hidden else 'has no reviews'} and was not read", 0)
+        for sheet in headers
+        if sheet not in chosen
+    ]
+    return {sheet: headers[sheet] for sheet in chosen}, notes
 
 
 def _load(content: IO[bytes], loaded: IO[bytes], memory: int) -> None:
@@ -72,10 +98,3 @@ def _parts(loaded: IO[bytes]) -> Iterator[tuple[str, bool, list[Row]]]:
         if isinstance(part := pickle.load(loaded), str):
             raise InputError(f"damaged, cut short or locked with a password ({part}).")
         yield part
-
-
-def _find_header(rows: list[Row], wanted: Wanted) -> tuple[tuple[bool, int, int], Row]:
-    if not wanted.header:
-        return (True, 0, 0), rows[0]
-    scores = [header_score([as_text(cell) for cell in cells], wanted) for _, cells in rows]
-    return max(scores), rows[scores.index(max(scores))]

@@ -1,0 +1,124 @@
+"""Each refusal says what to do, and doing it gives the right result."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from connote.errors import ConnoteError
+from tests.reading.conftest import ROWS, table
+from tests.reading.test_formats import lines
+from tests.reading.test_inspect import run
+
+WORDS = ["Poor", "Fair", "Good"]
+TAGS = [f"Tag number {number}" for number in range(40)]
+
+
+def rated(values, column="rating", category="A"):
+    rows = [[f"review {category} {number}", value, category] for number, value in enumerate(values)]
+    return table(rows, ["text", column, "category"])
+
+
+def placed(*cells):
+    return table([[f"review {number}", cell] for number, cell in enumerate(cells)], ["text", "category"])
+
+
+def labels(positive, negative, neutral=0, unlabeled=0):
+    return {
+        "labels": {"positive": positive, "negative": negative, "neutral": neutral, "unlabeled": unlabeled}
+    }
+
+
+FIVE, TEN = [1, 2, 3, 4, 5] * 4, [2, 4, 6, 8, 10] * 4
+SCALES = {"five.csv": rated(FIVE), "ten.csv": rated(TEN, category="B")}
+SCALES_IN_ONE = rated(FIVE, category="Air > Lounges") + rated(TEN, category="Air > Seats").partition("\n")[2]
+TWO_TEXTS = "text,review\nGood,Cheap\n"
+HEADERLESS = "".join(f"{rating}\t{text}, review, {text}\n" for text, rating, _ in ROWS)
+BOTH_TAGS = {"domains": {"Bars": 2, "Pizza": 2}}
+SHOP = {"a.csv": "text,item\nGood,7\n", "meta.csv": "code,Shelf\n7,Lamps\n"}
+IN_LAMPS = {"domains": {"Lamps": 1}}
+
+# The file or files, the arguments that are refused, the advice {with what it leaves open}, and the result.
+CASES = [
+    (rated(TEN), "", "--scale 1-10", labels(8, 8, 4)),
+    (rated([0, 1, 5]), "", "--scale 0-5", labels(1, 2)),
+    (rated([0, 1, 5]), "", "--unrated 0", labels(1, 1, 0, 1)),
+    (rated(["8/10", "2 out of 10"]), "", "--scale 1-10", labels(1, 1)),
+    (rated([1, 2], "label"), "", "--scale 1-2", labels(1, 1)),
+    (rated([1, 2], "label"), "", "--no-labels", labels(0, 0, 0, 2)),
+    ("__label__1 Bad\n__label__2 Good\n", "", "--scale 1-2", labels(1, 1)),
+    (rated(WORDS), "", "--scale Poor,Fair,Good", labels(1, 1, 1)),
+    (rated([*WORDS, "Good", "Good"]), "", "--scale Poor,Fair,Good", labels(3, 1, 1)),
+    (rated(WORDS), "", "--no-labels", labels(0, 0, 0, 3)),
+    ("text,rating,Q1\nGood,PG,5\n", "", "--rating {Q1}", labels(1, 0)),
+    ("text,rating,Q1\nGood,PG,yes\n", "", "--label {Q1}", labels(1, 0)),
+    (SCALES, "five.csv ten.csv", "--scale ten.csv=1-10", labels(16, 16, 8)),
+    (SCALES, "five.csv ten.csv --scale 1-10", "--scale five.csv=1-5", labels(16, 16, 8)),
+    (SCALES, "five.csv ten.csv --scale 1-10", "--scale five.csv=1-10", labels(8, 24, 8)),
+    (SCALES_IN_ONE, "--scale 1-10", "--scale 'Air > Lounges=1-5'", labels(16, 16, 8)),
+    (TWO_TEXTS, "", "--text {review}", {"kept": 1}),
+    (TWO_TEXTS, "", "--text {review --text text}", {"kept": 1}),
+    ("text,stars,score\nGood,5,1\n", "", "--rating {stars}", labels(1, 0)),
+    ("text,cat1,category\nGood,Lamps,B\n", "", "--domain {cat1}", IN_LAMPS),
+    ('What did you think?\nGood, cheap\n"Bad, dear"\n', "", "--text {'What did you think?'}", {"kept": 2}),
+    ('Good, cheap\nBad, dear\n"Fine"\n', "", "--no-header", {"kept": 3}),
+    (HEADERLESS, "", "--no-header {--text 2 --rating 1}", labels(2, 2, 1)),
+    (json.dumps({"reviews": [{"said": "Good"}, {"said": "Bad"}]}), "", "--text {said}", {"kept": 2}),
+    (placed("Pizza, Bars", "Bars, Pizza"), "", "--tags", BOTH_TAGS),
+    (placed("Pizza|Bars", "Bars|Pizza"), "--separator |", "--tags", BOTH_TAGS),
+    (placed('["Pizza", "Bars"]', '["Bars", "Pizza"]'), "", "--tags", BOTH_TAGS),
+    (placed(", ".join(TAGS)), "", "--tags", {"domains": dict.fromkeys(TAGS, 1)}),
+    (placed(json.dumps(TAGS)), "", "--tags", {"domains": dict.fromkeys(TAGS, 1)}),
+    (placed(json.dumps(TAGS)), "", "--depth {1}", {"domains": {TAGS[0]: 1}}),
+    (placed("a" * 200 + "/" + "b" * 200), "", "--separator {/}", {"kept": 1}),
+    (SHOP, "a.csv --catalog meta.csv --domain Shelf", "--key {item=code}", IN_LAMPS),
+    (SHOP, "a.csv --catalog meta.csv --key item=code", "--domain {Shelf}", IN_LAMPS),
+    (SHOP, "a.csv --key item=code --domain Shelf", "--catalog {meta.csv}", IN_LAMPS),
+]
+
+
+@pytest.mark.parametrize(("files", "arguments", "advice", "result"), CASES, ids=[case[2] for case in CASES])
+def test_following_the_advice_works(save, monkeypatch, files, arguments, advice, result):
+    if isinstance(files, str):
+        files, arguments = {"a.csv": files}, f"a.csv {arguments}"
+    for name, content in files.items():
+        monkeypatch.chdir(save(content, name).parent)
+    with pytest.raises(ConnoteError) as refusal:
+        run(*shlex.split(arguments))
+    assert advice.partition(" {")[0] in refusal.value.message
+    report = json.loads(run(*shlex.split(f"{arguments} {re.sub('[{}]', '', advice)} --json")))
+    assert {field: report[field] for field in result} == result
+
+
+def test_a_table_without_a_header_is_refused_by_its_first_row(read):
+    with pytest.raises(ConnoteError) as refusal:
+        read(HEADERLESS)
+    assert refusal.value.candidates == HEADERLESS.splitlines()[0].split("\t")
+
+
+def test_a_list_of_products_is_sent_to_the_catalogue_option(read, save):
+    products = save(lines([{"asin": "a", "category": "Lamps"}]), "meta.json")
+    with pytest.raises(ConnoteError, match="catalog"):
+        read(products)
+    assert read("text,asin\nGood,a\n", catalog=products).paths == [("Lamps",)]
+
+
+def test_a_category_of_truly_bad_reviews_is_not_taken_for_another_scale(read):
+    content = rated([1, 1, 1, 2, 3, 5] * 9, category="Awful Air") + rated(TEN).partition("\n")[2]
+    assert read(content, scale=(1, 10)).report.kept == 74
+
+
+def test_ratings_of_several_scales_are_put_on_one(read, save):
+    files = [save(content, name) for name, content in SCALES.items()]
+    for scale in (["1-5", "t*.csv=1-10"], {"ten.csv": (1, 10)}):
+        reviews = read(*files, scale=scale)
+        assert (reviews.scale, reviews.report.ratings["5"]) == ((1, 5), 8)
+    with pytest.raises(ConnoteError, match=r"'tne\.csv', which is no file"):
+        read(files[0], scale="tne.csv=1-10")
+
+
+def test_a_tree_may_have_a_few_names_both_ways_round(read):
+    paths = [["Home", f"Room {number}"] for number in range(20)] + [["Home", "Gifts"], ["Gifts", "Home"]]
+    assert len(read(placed(*map(json.dumps, paths))).paths) == 22
+    assert len(read(placed("Home > Gifts", "Gifts > Home")).paths) == 2

@@ -1,0 +1,40 @@
+"""Text with no columns: a review a line, fastText's labelled lines, or a review a file."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+
+from connote_trainer.reading.formats.decoding import Decoded, whole_lines
+from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.grids import Grid, Wanted
+from connote_trainer.reading.options import MAX_LINE_BYTES
+from connote_trainer.reading.sources import Folder
+
+FASTTEXT_LABEL = re.compile(r"__label__(\S+)(?: ,(?= ))?")
+
+
+def read_lines(blocks: Iterable[bytes], labelled: bool, wanted: Wanted) -> Iterator[Grid]:
+    def record(line: str) -> dict[str, str]:
+        if not labelled:
+            return {"text" if wanted.header else "1": line}
+        return {"text": FASTTEXT_LABEL.sub("", line).strip(), "label": " ".join(FASTTEXT_LABEL.findall(line))}
+
+    lines = enumerate(map(bytes.decode, chain.from_iterable(map(bytes.splitlines, whole_lines(blocks)))), 1)
+    records = ((number, record(line)) for number, line in lines if line.strip())
+    return record_grids(in_parts(records), "fastText" if labelled else "a review a line", "line", wanted)
+
+
+def read_folder(folder: Folder, wanted: Wanted) -> Iterator[Grid]:
+    def records() -> Iterator[dict[str, str]]:
+        first = folder.files[0]
+        with zipfile.ZipFile(first.path) if first.member else nullcontext() as archive:
+            for file in folder.files:
+                with file.open(archive) as stream:
+                    content = stream.read(MAX_LINE_BYTES)  # Enough to be refused as too long a review.
+                text = b"".join(Decoded(io.BytesIO(content), wanted.encoding)).decode()
+                yield {"file": file.parts[-1], "text": text.strip()}
+
+    return record_grids(in_parts(enumerate(records(), 1)), "a review a file", "file", wanted)
