@@ -73,7 +73,7 @@ def learn_corpus(
         tables = fitted_tables(corpus, plan, weights)
         del weights
         settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}
-        tables = replace(tables, settings=settings)
+        tables = replace(tables, settings={**settings, "language": corpus.language.code})
         for stage in TRAININGS[plan.name].stages:
             if only is None or stage in only:
                 tables = spilled(tables, scratch) if scratch else tables

@@ -19,8 +19,8 @@ class CorpusSettings(Checked):
     ] = None
     max_words: Annotated[int, About("Size of the vocabulary.", 2)] = 100_000
     min_words: Annotated[int, About("Shorter reviews do not train the vectors.", 0)] = 0
-    stem: Annotated[bool, About("Merge words with one Porter stem.")] = False
-    stop_words: Annotated[bool, About("Leave out English stop words.", flags=("--drop-stop-words",))] = False
+    stem: Annotated[bool, About("Merge words with one stem.")] = False
+    stop_words: Annotated[bool, About("Leave out stop words.", flags=("--drop-stop-words",))] = False
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from connote.arrays import Array
+from connote.languages import Profile, profile_of
 from connote.tables import Usage
 from connote.taxonomy import Domain, Taxonomy
 
@@ -73,6 +74,7 @@ class Corpus:
     words: list[str]
     taxonomy: Taxonomy
     held_out: int
+    language: Profile
     least_people: int
     """What fewer have written must stay out of the model."""
     scale: tuple[float, float] | None
@@ -94,6 +96,7 @@ class Corpus:
                 {tuple(path): node for path, node in about["merged"]},
             ),
             held_out=about["held_out"],
+            language=profile_of(about["language"]),
             least_people=about["least_people"],
             scale=about["scale"] and tuple(about["scale"]),
             checksum=about["checksum"],

@@ -11,6 +11,7 @@ import numpy as np
 from connote.arrays import Array
 from connote.errors import InputError, LimitExceeded
 from connote.jit import kernel
+from connote.languages import choose_profile
 from connote.tables import Usage
 from connote.taxonomy import Taxonomy
 from connote.text import WORD, Units, scan
@@ -65,7 +66,8 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
 
     min_count = settings.min_count or LEAST_PEOPLE
     least_uses = settings.min_count or (_LARGE_CORPUS_USES if len(units) > _LARGE_CORPUS else min_count)
-    vocabulary = candidate_words(spellings, settings, least_uses)
+    language = choose_profile(*spellings.candidates()[::2])
+    vocabulary = candidate_words(spellings, settings, language, least_uses)
     del spellings
     uses = _shared_uses(vocabulary, pieces(), authors, min_count)
     vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
@@ -97,6 +99,7 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
         "merged": list(taxonomy.merged.items()),
         "source_names": [f"{source.name}, {source.unit}" for source in reviews.sources],
         "held_out": held_out,
+        "language": language.code,
         "least_people": min(min_count, LEAST_PEOPLE),
         "scale": reviews.scale,
         "checksum": "".join(

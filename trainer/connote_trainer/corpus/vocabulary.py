@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from connote.arrays import Array
+from connote.languages import Profile
 from connote.text import Lexicon
 from connote_trainer.corpus.spellings import Spellings
 from connote_trainer.settings import CorpusSettings
@@ -30,7 +31,9 @@ class WordList:
         return WordList([self.words[word] for word in order], self.keys[kept], ids[self.ids][kept])
 
 
-def candidate_words(spellings: Spellings, settings: CorpusSettings, min_count: int) -> WordList:
+def candidate_words(
+    spellings: Spellings, settings: CorpusSettings, language: Profile, min_count: int
+) -> WordList:
     """Group spellings by key, then by stem. Each word is shown in its commonest spelling."""
     texts, keys, counts = spellings.candidates()
     order = np.argsort(-counts, kind="stable")
@@ -39,7 +42,10 @@ def candidate_words(spellings: Spellings, settings: CorpusSettings, min_count: i
     # A rare form may share its stem with a common one.
     eligible = np.flatnonzero(totals >= (1 if settings.stem else min_count))
 
-    stem, dropped = _stemmer(settings.stem), _stop_words(settings.stop_words)
+    stem, dropped = (
+        _stemmer(language.stemmer if settings.stem else None),
+        _stop_words(language) if settings.stop_words else (),
+    )
     stems: dict[str, int] = {}
     words: list[str] = []
     kept, ids = [], []
@@ -53,17 +59,18 @@ def candidate_words(spellings: Spellings, settings: CorpusSettings, min_count: i
     return WordList(words, keys[kept], np.array(ids, np.int32))
 
 
-def _stemmer(enabled: bool) -> Callable[[str], str]:
-    if not enabled:
+def _stemmer(algorithm: str | None) -> Callable[[str], str]:
+    if algorithm is None:
         return str
     import Stemmer
 
-    return Stemmer.Stemmer("porter").stemWord
+    return Stemmer.Stemmer(algorithm).stemWord
 
 
-def _stop_words(enabled: bool) -> frozenset[str]:
-    if not enabled:
-        return frozenset()
+def _stop_words(language: Profile) -> frozenset[str]:
+    """English has the longer list with which the papers are reproduced."""
+    if language.code != "en":
+        return language.grammar
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return ENGLISH_STOP_WORDS
