@@ -39,3 +39,9 @@ def test_categories_from_a_catalogue(save):
 def test_the_text_is_as_it_was_written_and_what_is_no_review_has_none(save):
     path = save("text,rating\nFive Stars,5\nIt doesnâ€™t work,1\ntext,rating\nTotal,6\n")
     assert verbatim(path, "texts") == ["Five Stars", "It doesnâ€™t work", "", ""]
+
+
+def test_a_wrapper_adds_only_the_fields_that_are_read(save):
+    path = save('{"page": 1, "data": {"count": 1, "reviews": [{"text": "Good"}], "category": "Lamps"}}')
+    assert verbatim(path, "rows") == [{"text": "Good", "parent.category": "Lamps"}]
+    assert verbatim(path, "paths") == [("Lamps",)]

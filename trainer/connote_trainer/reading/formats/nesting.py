@@ -54,7 +54,19 @@ def route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]
     def merit(route: Route) -> tuple[bool, int, int]:
         return None in route and any(map(wanted.essential, filter(None, route))), routes[route], -len(route)
 
-    return max(routes, key=merit, default=()), chain(head, values)
+    best = max(routes, key=merit, default=())
+    if len(head) == 1:
+        _trim_wrapper(head[0][1], best, wanted)
+    return best, chain(head, values)
+
+
+def _trim_wrapper(value: Any, route: Route, wanted: Wanted) -> None:
+    """A page number or a count says nothing about a review, and should not become a column."""
+    if route and route[0] is not None and isinstance(value, dict):
+        for name in value.keys() - {route[0]}:
+            if not any(map(wanted.known, [f"{PARENT}{name}", *_plain_fields({name: value[name]}, PARENT)])):
+                del value[name]
+        _trim_wrapper(value.get(route[0]), route[1:], wanted)
 
 
 def follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
