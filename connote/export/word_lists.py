@@ -1,7 +1,7 @@
 """Term rankings and sentiment lexicons as tables, for one domain or all."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -66,10 +66,10 @@ def write_terms(
     def batches() -> Iterator[pa.RecordBatch]:
         for name in domains:
             for each in kinds:
-                reply = model.terms(name, each, k, against=against, evidence=min(k, MAX_EVIDENCE))
+                rows, reply = ranking_rows(model, name, each, k, against)
                 if reply["note"] and not reply["results"]:
                     notes.append(f"{reply['domain']}, {each}: {reply['note']}")
-                yield _term_rows(reply)
+                yield rows
 
     rows = _write(path, _TERMS, batches(), overwrite)
     return {"model": model.name, "domains": len(domains), "kinds": kinds, "rows": rows, "notes": notes}
@@ -85,13 +85,23 @@ def write_lexicon(
     return {"model": model.name, "domains": len(nodes), "rows": rows}
 
 
-def _term_rows(reply: TermsReply) -> pa.RecordBatch:
+def ranking_rows(
+    model: Model, domain: str, kind: Kind, k: int, against: str | None
+) -> tuple[pa.RecordBatch, TermsReply]:
+    """Any number of a ranking's terms, and the reply that holds the first of them with their evidence."""
+    reply = model.terms(domain, kind, min(k, MAX_EVIDENCE), against=against, evidence=MAX_EVIDENCE)
+    terms: list[Any] = list(reply["results"])
+    if k > len(terms) == MAX_EVIDENCE:
+        tree = model.tables.taxonomy
+        other = tree.resolve(against) if against else None
+        ranking = Parts(model.tables).rankings.top(tree.resolve(domain), kind, k, other)
+        terms += ranking.rows(model.tables.words)[MAX_EVIDENCE:]
     rows = [
         {**reply, **term, "rank": rank}
-        | {field: separator.join(cast(Any, term).get(field, ())) for field, separator in _JOINED.items()}
-        for rank, term in enumerate(reply["results"], 1)
+        | {field: separator.join(term.get(field, ())) for field, separator in _JOINED.items()}
+        for rank, term in enumerate(terms, 1)
     ]
-    return pa.RecordBatch.from_pylist(rows, _TERMS)
+    return pa.RecordBatch.from_pylist(rows, _TERMS), reply
 
 
 def _lexicons(name: str, tables: Tables, nodes: Sequence[int]) -> Iterator[pa.RecordBatch]:

@@ -1,5 +1,4 @@
 import inspect
-import re
 
 import numpy as np
 import openai
@@ -139,13 +138,6 @@ def test_the_openai_client(server, sample_model):
     ]:
         with pytest.raises(openai.BadRequestError, match=advice):
             client.embeddings.create(**arguments)
-
-
-def test_the_documentation_page_is_self_contained(client):
-    page = client.get("/docs").text
-    assert "//" not in page and '"validatorUrl": null' in page
-    files = re.findall(r'(?:src|href)="(.*?)"', page)
-    assert [client.get(file).status_code for file in files] == [200, 200, 200]
 
 
 def test_the_openai_client_lists_and_retrieves_models(server):

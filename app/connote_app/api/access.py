@@ -19,12 +19,15 @@ class Access:
         self._open = settings.allow_no_key and not settings.check_host
         self._loopback_only = bool(settings.published_on) and not settings.allow_no_key
 
+    def has_key(self, scope: Scope) -> bool:
+        """Whether the request carries the key, if the server has one."""
+        scheme, _, key = _header(scope, b"authorization").partition(b" ")
+        return not self._key or (scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key))
+
     def check(self, scope: Scope) -> None:
         if self._key:
-            if scope["path"].startswith(_GUARDED):
-                scheme, _, key = _header(scope, b"authorization").partition(b" ")
-                if scheme.lower() != b"bearer" or not hmac.compare_digest(key.strip(), self._key):
-                    raise Unauthorized("This server needs its API key: send `Authorization: Bearer KEY`.")
+            if scope["path"].startswith(_GUARDED) and not self.has_key(scope):
+                raise Unauthorized("This server needs its API key: send `Authorization: Bearer KEY`.")
         elif not self._open and not _is_local(_header(scope, b"host"), self._loopback_only):
             raise ForeignHost(
                 "A server without a key answers only to localhost. "

@@ -14,13 +14,14 @@ from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
-from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from connote.errors import ConnoteError, NotFound
 from connote_app.api import operations
 from connote_app.api.answering import Answerer
-from connote_app.api.errors import ErrorReply, WrongMethod, error_response
+from connote_app.api.documentation import ERRORS, mount_documentation
+from connote_app.api.downloads import CSV_REPLY, DOWNLOADS
+from connote_app.api.errors import WrongMethod, error_response
 from connote_app.api.gateway import Gateway
 from connote_app.api.live import LiveModels
 from connote_app.api.logs import configure_logs
@@ -33,11 +34,6 @@ _DESCRIPTION = """What words mean, and how they feel, in each category of a revi
 
 This server's limits: {0.max_body_bytes:,} bytes in a body, {0.max_batch:,} items in a batch,
 {0.max_text_chars:,} characters in a text, and {0.max_results:,} neighbours in a reply."""
-
-_ERRORS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": ErrorReply, "description": "The request is wrong, over a limit, or must wait (429)."},
-    503: {"model": ErrorReply, "description": "The model cannot be loaded."},
-}
 
 
 def create_worker() -> FastAPI:
@@ -69,13 +65,12 @@ def create_app(settings: Settings, **fastapi_options: Any) -> FastAPI:
         yield
         models.stop()
 
-    api = FastAPIOffline(
+    api = FastAPI(
         title="Connote",
         version=version("connote"),
         description=_DESCRIPTION.format(settings),
         lifespan=lifespan,
-        redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},  # The default sends the schema's address to swagger.io.
+        openapi_url=None,  # `mount_documentation` serves it.
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _refuse, ConnoteError: _refuse},
         **fastapi_options,
@@ -85,11 +80,14 @@ def create_app(settings: Settings, **fastapi_options: Any) -> FastAPI:
     key = [Depends(HTTPBearer(auto_error=False))] if settings.key else []
     answerer = Answerer(settings, models)
     for route in ROUTES:
-        answerer.add(api.router, route, tags=["queries"], responses=_ERRORS)
-    api.include_router(operations.guarded, dependencies=key, responses=_ERRORS)
+        answerer.add(api.router, route, tags=["queries"], responses=ERRORS)
+    for route in DOWNLOADS:
+        answerer.add(api.router, route, tags=["files"], responses=CSV_REPLY | ERRORS, response_class=Response)
+    api.include_router(operations.guarded, dependencies=key, responses=ERRORS)
     api.include_router(operations.probes)
+    mount_documentation(api, settings, models)
     mount_explorer(api)
-    paths = {*(route.path for route in ROUTES), "/v1/models", "/livez", "/readyz", "/metrics"}
+    paths = {*(route.path for route in ROUTES + DOWNLOADS), "/v1/models", "/livez", "/readyz", "/metrics"}
     api.add_middleware(Gateway, settings, metrics, paths)
     return api
 

@@ -11,7 +11,8 @@ export class Problem extends Error {
   }
 }
 
-export const hasKey = () => sessionStorage.getItem(KEY) !== null;
+export const storedKey = () => sessionStorage.getItem(KEY);
+export const hasKey = () => storedKey() !== null;
 
 export function setKey(key) {
   if (key === null) sessionStorage.removeItem(KEY);
@@ -31,13 +32,15 @@ export async function get(route, query = {}) {
 
 export const post = (route, body) => request(`v1/${route}`, JSON.stringify(body));
 
+export function authorization() {
+  if (!hasKey()) return {};
+  // A header holds bytes, and the server compares the key's UTF-8.
+  const bytes = new TextEncoder().encode(storedKey());
+  return { authorization: `Bearer ${String.fromCharCode(...bytes)}` };
+}
+
 async function request(url, body) {
-  const headers = body ? { "content-type": "application/json" } : {};
-  if (hasKey()) {
-    // A header holds bytes, and the server compares the key's UTF-8.
-    const bytes = new TextEncoder().encode(sessionStorage.getItem(KEY));
-    headers.authorization = `Bearer ${String.fromCharCode(...bytes)}`;
-  }
+  const headers = { ...authorization(), ...(body && { "content-type": "application/json" }) };
   const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => {
     throw new Problem(
       { message: "The server cannot be reached. Check that it is running, then try again." },
