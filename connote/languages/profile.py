@@ -50,6 +50,14 @@ class Profile:
     """Words that blame although kind reviews use them most, so that labels mislead: "drawback"."""
     hedges: Words = frozenset()
     """The same, more mildly: "a bit"."""
+    pointers: Words = frozenset()
+    """Determiners of the product itself and of the reviewer's own things: "this", "my"."""
+    links: Words = frozenset()
+    """Follow the thing that a clause describes: "is", "seems"."""
+    intensifiers: Words = frozenset()
+    """Come before a word that describes: "very", "too"."""
+    vague: Words = frozenset()
+    """Nouns that name no topic: "thing", "reason"."""
 
     @cached_property
     def grammar(self) -> Words:

@@ -33,7 +33,7 @@ def unseen_file(tmp_path_factory):
 def unseen_rows(unseen_file):
     """Distinct reviews, as (text, rating, category)."""
     with unseen_file.open(encoding="utf-8", newline="") as file:
-        return list({row[0]: tuple(row) for row in list(csv.reader(file))[1:]}.values())
+        return list({row[0]: tuple(row[:3]) for row in list(csv.reader(file))[1:]}.values())
 
 
 @pytest.fixture

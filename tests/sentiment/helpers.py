@@ -19,7 +19,7 @@ def write_rows(folder, rows, header=("text", "rating", "category")):
 
 def read_rows(path):
     with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.reader(file))[1:]
+        return [row[:3] for row in csv.reader(file)][1:]
 
 
 def trained(path, folder, *, reading=None, corpus=None, **settings):

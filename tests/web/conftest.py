@@ -43,7 +43,7 @@ def _write(path, rows):
 def store(sample_file, tmp_path_factory):
     """The sample with awkward names as `default`, and small models that each lack something."""
     folder, chance = tmp_path_factory.mktemp("explorer"), random.Random(0)
-    _, *rows = csv.reader(sample_file.read_text().splitlines())
+    _, *rows = (row[:3] for row in csv.reader(sample_file.read_text().splitlines()))
     awkward = [
         [text, rating, path.replace(" > ", "|").replace("Cameras", MARKUP).replace("Media", FORMULA)]
         for text, rating, path in rows

@@ -1,21 +1,24 @@
 """The built-in sample: synthetic reviews, made from the templates below. No person wrote or rated them.
 
 Some words are planted to differ by domain. "Sharp" is about blades, focus or wit. "Lightweight" praises a
-laptop and dismisses a novel. "Unpredictable" does the opposite.
+laptop and dismisses a novel. "Unpredictable" does the opposite. Each domain has one fault that its reviewers
+complain of whatever their stars, and in the last quarter the laptops' charger starts to fail.
 """
 
 import csv
 import random
 import re
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 
 _REVIEWS_PER_DOMAIN = 800
+_FIRST_DAY, _DAYS = date(2024, 1, 1), 731
 _CHOICE = re.compile(r"{(.*?)}")
 
 
 @dataclass(frozen=True)
-class _Topic:
+class _Lines:
     """In a sentence, "{a/b}" picks a or b, and "@" is a thing."""
 
     things: list[str]
@@ -24,8 +27,8 @@ class _Topic:
     bad: list[str]
 
 
-_TOPICS = {
-    "Home > Knives": _Topic(
+_DOMAINS = {
+    "Home > Knives": _Lines(
         things=["knife", "cleaver", "paring knife", "chef's knife"],
         plain=[
             "I {chop/slice/dice/mince} {onions/carrots/herbs/garlic/tomatoes} on a {wooden/bamboo} board",
@@ -47,7 +50,7 @@ _TOPICS = {
             "the blade is not sharp enough to {cut/slice} bread",
         ],
     ),
-    "Home > Bedding": _Topic(
+    "Home > Bedding": _Lines(
         things=["mattress", "pillow", "duvet", "topper"],
         plain=[
             "it is filled with memory foam under a {cotton/linen} cover",
@@ -68,7 +71,7 @@ _TOPICS = {
             "the seams {ripped/frayed} in the wash",
         ],
     ),
-    "Tech > Cameras": _Topic(
+    "Tech > Cameras": _Lines(
         things=["camera", "lens", "zoom", "camera kit"],
         plain=[
             "I shoot {portraits/landscapes/birds/weddings} {on a tripod/with a flash}",
@@ -89,7 +92,7 @@ _TOPICS = {
             "the {shutter/sensor} {jammed/failed} and the battery died",
         ],
     ),
-    "Tech > Laptops": _Topic(
+    "Tech > Laptops": _Lines(
         things=["laptop", "notebook", "ultrabook", "computer"],
         plain=[
             "it has {8/16/32} gigabytes of memory and a {small/large} drive",
@@ -110,7 +113,7 @@ _TOPICS = {
             "the screen is {dark/dim} and the {keyboard/hinge} rattles",
         ],
     ),
-    "Media > Novels": _Topic(
+    "Media > Novels": _Lines(
         things=["novel", "book", "paperback", "story"],
         plain=[
             "the narrator follows a childhood memory through {ten/twenty} chapters",
@@ -131,7 +134,7 @@ _TOPICS = {
             "the {prose/chapters} {drag/plod} and the dialogue is dull",
         ],
     ),
-    "Media > Films": _Topic(
+    "Media > Films": _Lines(
         things=["film", "movie", "thriller", "drama"],
         plain=[
             "the director has a cast of {stage/veteran} actors",
@@ -154,7 +157,7 @@ _TOPICS = {
     ),
 }
 
-_EVERYWHERE = _Topic(
+_EVERYWHERE = _Lines(
     things=[],
     plain=[
         "I {bought/ordered/got} this @ {last week/in March/as a gift/for my sister/on sale}",
@@ -176,27 +179,70 @@ _EVERYWHERE = _Topic(
 )
 
 
+_SHOP = _Lines(
+    things=[],
+    plain=[],
+    good=[
+        "the price is {fair/great/very reasonable}",
+        "the delivery was {speedy/excellent/very prompt}",
+        "the customer service was {friendly/very helpful}",
+    ],
+    bad=[
+        "the price is {too high/ridiculous}",
+        "the delivery was {late/terrible}",
+        "the customer service was {rude/useless/not helpful}",
+    ],
+)
+
+_FAULTS = {
+    "Home > Knives": "the {sheath/sheaths} {fell apart/is flimsy/tore badly}",
+    "Home > Bedding": "the {zipper/zippers} {broke/is faulty/fell apart}",
+    "Tech > Cameras": "the strap {broke/is flimsy/is uncomfortable}",
+    "Tech > Laptops": "the battery life is {poor/too short/disappointing}",
+    "Media > Novels": "the binding {fell apart/is flimsy/broke}",
+    "Media > Films": "the subtitles are {wrong/awful/too small}",
+}
+_NEW_FAULTS = {"Tech > Laptops": "the charger {stopped working/overheats/failed after a week}"}
+_NEW_FROM = date(2025, 10, 1)
+
+
 def write_sample(path: Path, seed: int = 0) -> Path:
-    """Write the sample as a CSV file with `text`, `rating` and `category` columns."""
-    chance = random.Random(seed)
+    """Write the sample as a CSV file with `text`, `rating`, `category` and `date` columns."""
+    chance, extras = random.Random(seed), random.Random(f"extras {seed}")
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
-        writer.writerow(["text", "rating", "category"])
-        for category, topic in _TOPICS.items():
+        writer.writerow(["text", "rating", "category", "date"])
+        for category, lines in _DOMAINS.items():
             for rating in chance.choices(range(1, 6), (22, 20, 8, 22, 28), k=_REVIEWS_PER_DOMAIN):
-                writer.writerow([_review(topic, rating, chance), rating, category])
+                day = _FIRST_DAY + timedelta(extras.randrange(_DAYS))
+                sentences = _review(lines, rating, chance) + _remarks(category, rating, day, extras)
+                writer.writerow([" ".join(sentences), rating, category, day])
     return path
 
 
-def _review(topic: _Topic, rating: int, chance: random.Random) -> str:
-    praise = (0.03, 0.15, 0.5, 0.85, 0.97)[rating - 1]
-    pools = [_EVERYWHERE.plain, *[topic.plain] * chance.randint(1, 2)]
-    for source in [topic] * chance.randint(2, 3) + [_EVERYWHERE] * chance.randint(1, 2):
-        pools.append(source.good if chance.random() < praise else source.bad)
+def _review(lines: _Lines, rating: int, chance: random.Random) -> list[str]:
+    pools = [_EVERYWHERE.plain, *[lines.plain] * chance.randint(1, 2)]
+    for source in [lines] * chance.randint(2, 3) + [_EVERYWHERE] * chance.randint(1, 2):
+        pools.append(_opinions(source, rating, chance))
     templates = list(dict.fromkeys(chance.choice(pool) for pool in pools))
     chance.shuffle(templates)
-    thing = chance.choice(topic.things)
-    sentences = [
-        _CHOICE.sub(lambda found: chance.choice(found[1].split("/")), template) for template in templates
-    ]
-    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences).replace("@", thing)
+    thing = chance.choice(lines.things)
+    return [_sentence(template, chance).replace("@", thing) for template in templates]
+
+
+def _remarks(category: str, rating: int, day: date, chance: random.Random) -> list[str]:
+    """On the shop, and on the domain's faults. Kind reviewers name those too, though less often."""
+    likely = 0.08 * (6 - rating)
+    options = [(0.4, chance.choice(_opinions(_SHOP, rating, chance))), (likely / 2, _FAULTS[category])]
+    if category in _NEW_FAULTS:
+        options.append((likely if day >= _NEW_FROM else likely / 20, _NEW_FAULTS[category]))
+    return [_sentence(template, chance) for share, template in options if chance.random() < share]
+
+
+def _opinions(lines: _Lines, rating: int, chance: random.Random) -> list[str]:
+    return lines.good if chance.random() < (0.03, 0.15, 0.5, 0.85, 0.97)[rating - 1] else lines.bad
+
+
+def _sentence(template: str, chance: random.Random) -> str:
+    text = _CHOICE.sub(lambda found: chance.choice(found[1].split("/")), template)
+    return f"{text[0].upper()}{text[1:]}."
