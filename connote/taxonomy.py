@@ -134,6 +134,9 @@ class Taxonomy:
     def _find(self, name: str) -> int | None:
         if name in self._exact:
             return self._exact[name]
+        return self._leaves[name] if name in self._leaves else self._find_loosely(name)
+
+    def _find_loosely(self, name: str) -> int | None:
         nodes = {self.nodes[path] for path in self._paths_called(name)}
         return nodes.pop() if len(nodes) == 1 else None
 
@@ -149,6 +152,11 @@ class Taxonomy:
     @cached_property
     def _exact(self) -> dict[str, int]:
         return {key(path): node for key in (path_name, path_id) for path, node in self.nodes.items()}
+
+    @cached_property
+    def _leaves(self) -> dict[str, int | None]:
+        """The names that callers use most, found in advance."""
+        return {domain.path[-1]: self._find_loosely(domain.path[-1]) for domain in self.domains[1:]}
 
     @cached_property
     def _by_path(self) -> dict[str, list[Path]]:

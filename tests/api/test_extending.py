@@ -1,6 +1,6 @@
 """What someone adds to the application applies to the queries too."""
 
-from fastapi import Depends, Header, HTTPException
+from fastapi import Depends, FastAPI, Header, HTTPException
 from fastapi.testclient import TestClient
 
 from benchmarks.serving.harness import wait_for
@@ -30,6 +30,15 @@ def test_a_middleware_and_a_dependency_see_every_query(sample_store):
         wait_for(lambda: client.get("/readyz").is_success)
         assert client.get("/v1/neighbors?word=sharp").json()["results"]
         assert client.get("/v1/terms?domain=Knives").json()["results"]
+
+
+def test_a_dependency_of_an_including_application_does_too(sample_store):
+    def closed():
+        raise HTTPException(402)
+
+    outer = FastAPI()
+    outer.include_router(create_app(read_settings(store=sample_store)).router, dependencies=[Depends(closed)])
+    assert {TestClient(outer).request(route.method, route.path).status_code for route in ROUTES} == {402}
 
 
 def test_the_schema_has_the_limits_that_the_model_declares(client):

@@ -5,12 +5,14 @@ parameters and checking of replies are left out: they take several times as long
 """
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import orjson
 from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from connote.model import Model
 from connote.options import Option, options_of
@@ -94,6 +96,19 @@ class Answerer:
             openapi_extra=described,
             **fastapi_options,
         )
+        added = router.routes[-1]
+        if isinstance(added, APIRoute) and not added.dependant.dependencies:
+            added.app = _called_directly(endpoint)
+
+
+def _called_directly(endpoint: Callable[[Request], Awaitable[Response]]) -> ASGIApp:
+    """With no dependency to solve, preparing to solve them is a third of a small query's time."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        response = await endpoint(Request(scope, receive))
+        await response(scope, receive, send)
+
+    return app
 
 
 def _parameters(schema: dict[str, Any]) -> dict[str, Any]:

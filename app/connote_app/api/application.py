@@ -35,6 +35,9 @@ _DESCRIPTION = """What words mean, and how they feel, in each category of a revi
 This server's limits: {0.max_body_bytes:,} bytes in a body, {0.max_batch:,} items in a batch,
 {0.max_text_chars:,} characters in a text, and {0.max_results:,} neighbours in a reply."""
 
+_NO_TELEMETRY = dict.fromkeys(("tracing", "metrics", "logs"), False)
+"""Its spans would hold the words that callers ask about, and looking for a collector slows every request."""
+
 
 def create_worker() -> FastAPI:
     """The factory that uvicorn calls in each worker process."""
@@ -73,7 +76,7 @@ def create_app(settings: Settings, **fastapi_options: Any) -> FastAPI:
         openapi_url=None,  # `mount_documentation` serves it.
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _refuse, ConnoteError: _refuse},
-        **fastapi_options,
+        **{"telemetry": _NO_TELEMETRY, **fastapi_options},
     )
     api.state.models, api.state.metrics = models, metrics
     # `Access` checks the key. This only tells /docs to ask for it.

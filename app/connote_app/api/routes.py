@@ -16,6 +16,7 @@ from connote_app.api.settings import Settings
 
 _VECTORS, _ONE_SEARCH, _BATCH = map(options_of, (Model.vectors, Model.neighbors, Model.neighbors_batch))
 _SOURCES = _ONE_SEARCH.keys() - _BATCH.keys()
+_PLAIN = frozenset({"word", "domain", "model"})
 
 
 def few_vectors(model: Model, word: list[str], **options: Any) -> VectorsReply:
@@ -45,6 +46,8 @@ def _few(name: str) -> Admission:
 
 
 def _small_search(arguments: Arguments, limits: Settings) -> bool:
+    if arguments.keys() <= _PLAIN:
+        return True
     search = Search(**{name: arguments[name] for name in arguments.keys() & Search._fields})
     words = len(arguments.get("words") or ())
     if words:
