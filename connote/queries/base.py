@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from connote.arrays import Array as Vector
     from connote.parts import Parts
 else:
-    Vector = list[float]  # A float32 array in Python, and a list in JSON.
+    Vector = list[float] | str  # A float32 array in Python. In JSON a list, or base64 on request.
 
 __all__ = ["Vector"]
 

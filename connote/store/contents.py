@@ -1,14 +1,17 @@
 """Moves a version's manifest and arrays into rows, and out again under their checksums."""
 
 import hashlib
+import math
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import sqlalchemy as sa
 
 from connote.arrays import Array
 from connote.store import schema
 from connote.store.errors import DamagedVersion
-from connote.store.manifest import Manifest, checksum, chunks_of
+from connote.store.manifest import Manifest, checksum, chunks_of, items_a_chunk
+from connote.store.packing import packed, unpacked
 
 # Each is keyed by the version and a place, in its first two columns.
 _PARTS = (schema.domains, schema.merged_categories, schema.words, schema.arrays)
@@ -22,7 +25,8 @@ def write(connection: sa.Connection, version_id: int, manifest: Manifest, arrays
         if rows:
             connection.execute(table.insert(), rows)
     for array_place, array in enumerate(arrays):
-        for place, data in enumerate(chunks_of(array)):
+        for place, raw in enumerate(chunks_of(array)):
+            data = packed(raw, array.itemsize)
             row = {"version_id": version_id, "array_place": array_place, "place": place, "data": data}
             connection.execute(schema.chunks.insert(), row)
 
@@ -44,17 +48,22 @@ class Contents:
     def chunks(self, array_place: int) -> Iterator[bytes]:
         """Yield an array's bytes. They can be trusted only once the iteration has ended."""
         chunks, digest = schema.chunks.c, hashlib.sha256()
+        arrays = self.manifest["arrays"]
+        itemsize = np.dtype(arrays["dtype"][array_place]).itemsize
+        left = itemsize * math.prod(arrays["shape"][array_place])
         query = (
             sa.select(sa.cast(chunks.data, sa.LargeBinary))
             .where(chunks.version_id == self._version["id"], chunks.array_place == array_place)
             .order_by(chunks.place)
         )
         with self._connection.execute(query.execution_options(yield_per=1)) as rows:
-            for (data,) in rows:
+            for (stored,) in rows:
+                data = unpacked(stored, itemsize, min(left, items_a_chunk(itemsize) * itemsize))
+                left -= len(data)
                 digest.update(data)
                 yield data
-        if digest.hexdigest() != self.manifest["arrays"]["checksum"][array_place]:
-            raise self._damaged(f"array {self.manifest['arrays']['name'][array_place]}")
+        if digest.hexdigest() != arrays["checksum"][array_place]:
+            raise self._damaged(f"array {arrays['name'][array_place]}")
 
     def _columns(self, table: sa.Table) -> dict[str, list[object]]:
         version_id, place, *columns = table.columns

@@ -75,10 +75,15 @@ def fingerprint(checksum: str) -> str:
     return checksum[:16]
 
 
+def items_a_chunk(itemsize: int) -> int:
+    """Stored versions depend on it: it must never change."""
+    return max(1, _CHUNK_BYTES // itemsize)
+
+
 def chunks_of(array: Array) -> Iterator[bytes]:
     """An array's bytes in C order, without a copy of the whole."""
     flat = array.reshape(-1) if array.flags.c_contiguous else array.flat
-    step = max(1, _CHUNK_BYTES // array.itemsize)
+    step = items_a_chunk(array.itemsize)
     for start in range(0, array.size, step):
         yield flat[start : start + step].tobytes()
 

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from connote.errors import InputError
 from connote.store.errors import NewerFormat, UnknownModel
 
-FORMAT = 1
+FORMAT = 2
 """Goes up when an older release would misread a version's tables."""
 DEFAULT_NAME = "default"
 

@@ -1,3 +1,4 @@
+import base64
 import inspect
 
 import numpy as np
@@ -148,3 +149,11 @@ def test_the_openai_client_lists_and_retrieves_models(server):
     }
     with pytest.raises(openai.NotFoundError, match="sample@1"):
         client.models.retrieve("other")
+
+
+def test_vectors_come_in_base64_on_request(client, sample_model):
+    asked = {"words": ["sharp", "zzzz"], "domain": "Knives"}
+    known, unknown = client.post("/v1/vectors", json=asked | {"encoding_format": "base64"}).json()["results"]
+    expected = sample_model.vectors(**asked)["results"][0]["vector"]
+    np.testing.assert_array_equal(np.frombuffer(base64.b64decode(known["vector"]), "<f4"), expected)
+    assert unknown["vector"] is None

@@ -141,3 +141,14 @@ def test_another_programs_tables_are_left_alone(url):
 def test_bad_names_are_refused(tmp_path, name):
     with pytest.raises(InputError, match="cannot name a model"):
         Store(tmp_path / "s.db").publish(name, small_tables())
+
+
+def test_chunks_are_compressed_where_that_helps(tmp_path):
+    noise = np.random.default_rng(0).integers(256, size=100_000, dtype=np.uint8)
+    tables = small_tables().adding({"ramp": np.arange(1_200_001), "noise": noise})
+    store = Store(tmp_path / "s.db")
+    store.publish("default", tables)
+    assert (tmp_path / "s.db").stat().st_size < 1_000_000
+    with store.read(store.find()) as contents:
+        for place, array in enumerate(tables.arrays.values()):
+            assert b"".join(contents.chunks(place)) == array.tobytes()

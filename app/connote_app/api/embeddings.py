@@ -1,6 +1,6 @@
 """`/v1/embeddings`: text vectors, in the shape that OpenAI's clients expect."""
 
-import base64
+from binascii import b2a_base64
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -58,7 +58,7 @@ def embeddings(
         {
             "object": "embedding",
             "index": index,
-            "embedding": base64.b64encode(row.astype("<f4").tobytes()).decode() if packed else row,
+            "embedding": in_base64(row) if packed else row,
             "known_words": count,
         }
         for index, (row, count) in enumerate(zip(rows, counts.tolist(), strict=True))
@@ -72,6 +72,10 @@ def embeddings(
         "data": data,
         "usage": {"prompt_tokens": total, "total_tokens": total},
     }
+
+
+def in_base64(vector: Vector) -> str:
+    return b2a_base64(vector.astype("<f4", copy=False).tobytes(), newline=False).decode()
 
 
 def _texts(given: _Input) -> list[str]:

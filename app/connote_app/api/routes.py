@@ -1,7 +1,7 @@
 """The queries' routes. Most are a method of `Model`, which declares their options and their reply."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from connote.errors import InputError
 from connote.model import Model
@@ -9,19 +9,29 @@ from connote.options import options_of
 from connote.queries.neighbors import NeighborsBatchReply, NeighborsReply, Search
 from connote.queries.vectors import VectorsReply
 from connote_app.api.answering import Admission, QueryRoute
-from connote_app.api.embeddings import EMBEDDINGS
+from connote_app.api.embeddings import EMBEDDINGS, in_base64
 from connote_app.api.limits import check_limit, few_short_texts
 from connote_app.api.parsing import Arguments
 from connote_app.api.settings import Settings
 
-_VECTORS, _ONE_SEARCH, _BATCH = map(options_of, (Model.vectors, Model.neighbors, Model.neighbors_batch))
+_VECTORS = options_of(Model.vectors) | {"encoding_format": options_of(EMBEDDINGS.answer)["encoding_format"]}
+_ONE_SEARCH, _BATCH = options_of(Model.neighbors), options_of(Model.neighbors_batch)
 _SOURCES = _ONE_SEARCH.keys() - _BATCH.keys()
 _PLAIN = frozenset({"word", "domain", "model"})
 
 
+def vectors(model: Model, words: list[str], encoding_format: str = "float", **options: Any) -> VectorsReply:
+    """Each word's vector in a domain. An unknown word gets an `error`, and does not fail the rest."""
+    reply = model.vectors(words, **options)
+    if encoding_format == "base64":
+        for result in cast(list[Any], reply["results"]):
+            result["vector"] = None if result["vector"] is None else in_base64(result["vector"])
+    return reply
+
+
 def few_vectors(model: Model, word: list[str], **options: Any) -> VectorsReply:
     """Each word's vector in a domain. Repeat `word` for several, or POST more than fit in a URL."""
-    return model.vectors(word, **options)
+    return vectors(model, word, **options)
 
 
 def searches(
@@ -78,7 +88,7 @@ ROUTES = [
         _few("word"),
         [replace(each, name="word") if each.name == "words" else each for each in _VECTORS.values()],
     ),
-    QueryRoute("POST", "/v1/vectors", Model.vectors, _few("words")),
+    QueryRoute("POST", "/v1/vectors", vectors, _few("words"), _VECTORS.values()),
     QueryRoute(
         "POST", "/v1/sentiment", Model.sentiment, lambda arguments, _: few_short_texts(arguments["reviews"])
     ),
