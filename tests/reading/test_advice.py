@@ -1,8 +1,11 @@
 """Each refusal says what to do, and doing it gives the right result."""
 
+import gzip
 import json
 import re
 import shlex
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +13,7 @@ from connote.errors import ConnoteError
 from tests.reading.conftest import ROWS, table
 from tests.reading.test_formats import lines
 from tests.reading.test_inspect import run
+from tests.refusals import refused
 
 WORDS = ["Poor", "Fair", "Good"]
 TAGS = [f"Tag number {number}" for number in range(40)]
@@ -122,3 +126,33 @@ def test_a_tree_may_have_a_few_names_both_ways_round(read):
     paths = [["Home", f"Room {number}"] for number in range(20)] + [["Home", "Gifts"], ["Gifts", "Home"]]
     assert len(read(placed(*map(json.dumps, paths))).paths) == 22
     assert len(read(placed("Home > Gifts", "Gifts > Home")).paths) == 2
+
+
+def test_a_tar_archive_is_read_once_unpacked(read, save, tmp_path):
+    folder = save(table(), "shop/a.csv").parent
+    with refused("unpack it and give the folder"):
+        read(packed := Path(shutil.make_archive(tmp_path / "shop", "gztar", folder)))
+    shutil.unpack_archive(packed, tmp_path / "unpacked", filter="data")
+    assert read(tmp_path / "unpacked").report.kept == len(ROWS)
+
+
+def test_a_file_that_unpacks_too_far_is_read_once_saved_plain(read, monkeypatch):
+    monkeypatch.setattr("connote_trainer.reading.sources.FREE_UNPACKED_BYTES", 1000)
+    content = table(ROWS * 2000).encode()
+    with refused("plain CSV"):
+        read(gzip.compress(content))
+    assert read(content).report.kept == len(ROWS)
+
+
+def test_text_that_holds_the_separator_is_read_once_quoted(read):
+    with refused("double quotes"):
+        read("text,rating\nGood, cheap,5\n")
+    assert read('text,rating\n"Good, cheap",5\n').report.kept == 1
+
+
+def test_labels_that_disagree_on_zero_are_read_once_written_as_words(read, save):
+    signs = save(rated([-1, 0, 1], "label"), "signs.csv")
+    with refused("as positive and negative"):
+        read(signs, save(rated([0, 1], "label", "B")))
+    report = read(signs, save(rated(["negative", "positive"], "label", "B"))).report
+    assert {"labels": report.labels} == labels(2, 2, 1)
