@@ -68,6 +68,7 @@ def memory(store: str, model: Model, cache: Path) -> None:
         ]
     mapped = [part for part in maps if part.path.startswith(str(cache))]
     rows = [
+        ["The store", Path(store).stat().st_size],
         ["The snapshot on disk", size],
         [f"Of it, read by the {WORKERS} workers, summed (RSS)", sum(part.rss for part in mapped)],
         ["Of it, held between them (PSS)", sum(part.pss for part in mapped)],

@@ -1,32 +1,28 @@
-"""gensim and fastText behind FastAPI, written as their users would, with the faster choice at each turn."""
+"""gensim and fastText behind FastAPI, as a skilled user would write them: no reply is validated."""
 
 import tempfile
+from binascii import b2a_base64
 from pathlib import Path
 
 import numpy as np
+import orjson
 import pyarrow.parquet as pq
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from gensim.models import KeyedVectors
 from pydantic import BaseModel
 
 import connote
 from benchmarks.common import AMAZON_TRAIN
 from benchmarks.sentiment.peers import fasttext_bigrams
+from connote.index import used_words
 from connote.model import Model
-
-
-class Neighbor(BaseModel):
-    word: str
-    similarity: float
-
-
-class Vector(BaseModel):
-    word: str
-    vector: list[float]
+from connote.tables import Usage
 
 
 class Words(BaseModel):
     words: list[str]
+    domain: str
+    encoding_format: str = "float"
 
 
 class Review(BaseModel):
@@ -38,45 +34,51 @@ class Reviews(BaseModel):
     reviews: list[Review]
 
 
-class Score(BaseModel):
-    label: str
-    probability: float
+def keyed_vectors(model: Model) -> dict[str, KeyedVectors]:
+    """By each domain's id, the very words that we search there, with their vectors there."""
+    tables, found = model.tables, {}
+    for node, domain in enumerate(tables.taxonomy.domains):
+        words = [tables.words[word] for word in used_words(Usage.read(tables.arrays), node)]
+        rows = np.array([result["vector"] for result in model.vectors(words, domain.id)["results"]])
+        found[domain.id] = KeyedVectors(rows.shape[1])
+        found[domain.id].add_vectors(words, rows)
+        found[domain.id].fill_norms()
+    return found
 
 
-def vectors_of(model: Model, words: list[str], domain: str | None) -> np.ndarray:
-    return np.array([result["vector"] for result in model.vectors(words, domain)["results"]])
+def _json(results: list[dict]) -> Response:
+    body = orjson.dumps({"results": results}, option=orjson.OPT_SERIALIZE_NUMPY)
+    return Response(body, media_type="application/json")
 
 
 def create_app() -> FastAPI:
-    """gensim gets the root's vectors from CONNOTE_STORE, and fastText is trained here."""
-    model = connote.load()
-    words = list(model.tables.words)
-    rows = vectors_of(model, words, None)
-    vectors = KeyedVectors(rows.shape[1])
-    vectors.add_vectors(words, rows)
-    reviews = pq.read_table(AMAZON_TRAIN).to_pydict()
+    """gensim gets its vectors from CONNOTE_STORE, and fastText is trained here."""
+    vectors, reviews = keyed_vectors(connote.load()), pq.read_table(AMAZON_TRAIN).to_pydict()
     with tempfile.TemporaryDirectory() as folder:
         labels = (np.array(reviews["label"]) == "positive").astype(int)
         predict = fasttext_bigrams(reviews["text"], labels, Path(folder), threads=2)
     del reviews
-    app = FastAPI()
-
-    @app.get("/empty")
-    async def empty():
-        return {}
+    app = FastAPI(openapi_url=None, telemetry=dict.fromkeys(("tracing", "metrics", "logs"), False))
 
     @app.get("/v1/neighbors")
-    async def neighbors(word: str, k: int = 10) -> list[Neighbor]:
-        return [{"word": near, "similarity": cosine} for near, cosine in vectors.most_similar(word, topn=k)]
+    async def neighbors(word: str, domain: str, k: int = 10) -> Response:
+        found = vectors[domain].most_similar(word, topn=k)
+        return _json([{"word": near, "similarity": cosine} for near, cosine in found])
 
     @app.post("/v1/vectors")
-    async def lookup(batch: Words) -> list[Vector]:
-        rows = vectors[batch.words].tolist()
-        return [{"word": word, "vector": row} for word, row in zip(batch.words, rows, strict=True)]
+    async def lookup(batch: Words) -> Response:
+        rows = vectors[batch.domain][batch.words]
+        if batch.encoding_format == "base64":
+            rows = [b2a_base64(row, newline=False).decode() for row in rows]
+        return _json([{"word": word, "vector": row} for word, row in zip(batch.words, rows, strict=True)])
 
     @app.post("/v1/sentiment")
-    async def sentiment(batch: Reviews) -> list[Score]:
+    async def sentiment(batch: Reviews) -> Response:
         chances = predict([review.text for review in batch.reviews]).tolist()
-        return [{"label": "positive" if p >= 0.5 else "negative", "probability": p} for p in chances]
+        return _json([{"label": "positive" if p >= 0.5 else "negative", "probability": p} for p in chances])
+
+    @app.get("/empty")
+    async def empty() -> Response:
+        return _json([])
 
     return app

@@ -17,10 +17,9 @@ import connote
 from benchmarks.common import AMAZON_TEST, print_table
 from benchmarks.serving.harness import Server, running, serving
 from benchmarks.serving.load import get, post, replay
-from benchmarks.serving.peers import vectors_of
 from connote.index import used_words
 from connote.model import Model
-from connote.tables import Usage, unit_length
+from connote.tables import Usage
 
 BATCH = 256
 _PEER = [
@@ -29,26 +28,20 @@ _PEER = [
 ]
 
 
-def recall(server: Server, model: Model, used: dict[str, list[str]], queries: list[tuple[str, str]]) -> float:
-    """The share of the exact ten nearest words, in float64, that the server returns."""
-    exact = {
-        d: unit_length(vectors_of(model, used[d], d).astype(np.float64)) for d in {d for _, d in queries}
-    }
+def recall(server: Server, model: Model, queries: list[tuple[str, str]]) -> float:
+    """The share of the ten best words, by a comparison with every word, that the server returns."""
     found = 0
     for word, domain in queries:
-        nearest = np.argsort(-(exact[domain] @ exact[domain][used[domain].index(word)]))[1:11]
-        results = server.client.get("/v1/neighbors", params={"word": word, "domain": domain}).json()[
-            "results"
-        ]
-        found += len({used[domain][row] for row in nearest} & {result["word"] for result in results})
+        exact = model.neighbors(word, domain, k=200)["results"][:10]  # Too many for the sketch to be used.
+        served = server.client.get("/v1/neighbors", params={"word": word, "domain": domain}).json()["results"]
+        found += len({each["word"] for each in exact} & {each["word"] for each in served})
     return found / (10 * len(queries))
 
 
 def accuracy(server: Server, batches: list[list[dict]], labels: list[str]) -> float:
     answers = []
     for batch in batches:
-        reply = server.client.post("/v1/sentiment", json={"reviews": batch}).json()
-        answers += reply["results"] if isinstance(reply, dict) else reply
+        answers += server.client.post("/v1/sentiment", json={"reviews": batch}).json()["results"]
     return float(np.mean([answer["label"] == label for answer, label in zip(answers, labels, strict=True)]))
 
 
@@ -61,51 +54,48 @@ def compare(store: str, seconds: int) -> None:
     }
     queries = [(chance.choice(used[domain]), domain) for domain in chance.choices(list(used), k=50_000)]
     root = next(iter(used))
-    lookups = [(chance.sample(tables.words, BATCH), domain) for domain in chance.choices(list(used), k=200)]
+    lookups = [
+        (chance.choices(used[domain], k=BATCH), domain) for domain in chance.choices(list(used), k=200)
+    ]
     test = pq.read_table(AMAZON_TEST).to_pylist()
     reviews = [{"text": review["text"], "domain": review["category"]} for review in test]
     batches = [reviews[start : start + BATCH] for start in range(0, len(reviews), BATCH)]
     labels = [review["label"] for review in test]
 
     near = [get("/v1/neighbors", word=word, domain=domain) for word, domain in queries]
-    near_root = [get("/v1/neighbors", word=word) for word in chance.choices(used[root], k=50_000)]
+    near_root = [
+        get("/v1/neighbors", word=word, domain=root) for word in chance.choices(used[root], k=50_000)
+    ]
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CONNOTE_STORE": store}
     with serving(store, threads=1) as ours, running(_PEER, "/empty", one_thread) as peer:
-        found = f"recall {recall(ours, model, used, queries[:500]):.4f}"
+        found = f"recall {recall(ours, model, queries[:500]):.4f}"
         right = (
             f"accuracy {accuracy(ours, batches, labels):.3f} against {accuracy(peer, batches, labels):.3f}"
         )
+        floats = [post("/v1/vectors", words=words, domain=domain) for words, domain in lookups]
+        packed = [post("/v1/vectors", words=w, domain=d, encoding_format="base64") for w, d in lookups]
+        scored = [post("/v1/sentiment", reviews=batch) for batch in batches[:-1]]
         works = [
-            ("Neighbours, random words and domains", "gensim", near, 16, found),
-            ("Neighbours in the root (all words)", "gensim", near_root, 16, ""),
-            (
-                f"Vectors, {BATCH} words",
-                "gensim",
-                [post("/v1/vectors", words=w, domain=d) for w, d in lookups],
-                4,
-                "",
-            ),
-            (
-                f"Sentiment, {BATCH} reviews",
-                "fastText",
-                [post("/v1/sentiment", reviews=b) for b in batches[:-1]],
-                4,
-                right,
-            ),
+            ("Neighbours, random words and domains", "gensim, on the same words", near, near, 16, found),
+            ("The same", "An empty FastAPI route", near, [get("/empty")], 16, ""),
+            ("Neighbours at the root", "gensim, on the same words", near_root, near_root, 16, ""),
+            (f"{BATCH} vectors as floats", "gensim and orjson", floats, floats, 4, ""),
+            (f"{BATCH} vectors in base64", "The same, as floats", packed, floats, 4, ""),
+            ("The same", "The same, in base64", packed, packed, 4, ""),
+            (f"Sentiment of {BATCH} reviews", "fastText, with a regex tokeniser", scored, scored, 4, right),
         ]
         rows = []
-        empty = replay(peer.url, [get("/empty")], 16, seconds)
-        for work, name, requests, connections, quality in works:
-            mine, theirs = (replay(server.url, requests, connections, seconds) for server in (ours, peer))
-            pairs = [(name, theirs), *([("an empty route", empty)] if requests is near else [])]
-            for against, other in pairs:
-                figures = [f"{mine.per_second:,.0f}", f"{other.per_second:,.0f}"]
-                figures += [
-                    f"{mine.per_second / other.per_second:.2f}x",
-                    f"{mine.p99_ms:.1f}",
-                    f"{other.p99_ms:.1f}",
-                ]
-                rows.append([work, against, *figures, quality])
+        for work, name, own, others, connections, quality in works:
+            mine, theirs = (
+                replay(ours.url, own, connections, seconds),
+                replay(peer.url, others, connections, seconds),
+            )
+            rates = (
+                f"{mine.per_second:,.0f}",
+                f"{theirs.per_second:,.0f}",
+                f"{mine.per_second / theirs.per_second:.1f}",
+            )
+            rows.append([work, name, *rates, f"{mine.p99_ms:.1f}", f"{theirs.p99_ms:.1f}", quality])
         with ThreadPoolExecutor(1) as pool:
             largest = [post("/v1/sentiment", reviews=reviews[:2048], explain=True)]
             background = pool.submit(replay, ours.url, largest, 2, seconds)
