@@ -1,10 +1,12 @@
 """One FAISS index per domain, over the words that the domain really uses.
 
+A row is a word's direction and then its handicaps, so that one inner product gives the score that ranks it.
 An index is a flat table in half precision, which all processes map and share. A large domain also has a
 sketch of 4 bits a number, which shortlists the few words that the table then scores.
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,9 +14,10 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.methods import vectors_of
+from connote.ranking import HANDICAPS, Ranking
 from connote.tables import Tables, Usage, unit_length
 
-_MIN_USES = 5
+MIN_USES = 5
 _MIN_WORDS = 100
 
 _SKETCH_BYTES = 16 << 20
@@ -24,12 +27,14 @@ _SKETCH_RECALL = 0.995
 _SKETCH_K = range(11, 61)
 """A search for fewer words gets the shortlist of the first, and one for more compares with every word."""
 _SHORTLIST_FACTOR = 4
+_SWITCHES = np.tri(HANDICAPS + 1, HANDICAPS, -1, np.float32)
+"""Row `n` ends a query that applies the first `n` handicaps."""
 
 
 def used_words(usage: Usage, node: int) -> Array:
     """The words that occur five times in a domain, or all of its words if those are few."""
     span = usage.span(node)
-    words, often = usage.word[span], usage.count[span] >= _MIN_USES
+    words, often = usage.word[span], usage.count[span] >= MIN_USES
     return words[often] if often.sum() >= _MIN_WORDS else words
 
 
@@ -55,39 +60,51 @@ class DomainIndex:
     @classmethod
     def build(cls, tables: Tables, node: int) -> Self:
         words = used_words(Usage.read(tables.arrays), node)
-        rows = unit_length(vectors_of(tables).at(node, words))
+        rows = _rows(tables, node, words)
         flat = _flat(rows)
         return cls(words, flat, _sketch(rows, flat))
 
     def direction(self, word: int) -> Array | None:
         """The word's unit-length vector, if the index has it."""
         row = bisect_left(self._ids, word)
-        return self._flat.reconstruct(row) if row < len(self._ids) and self._ids[row] == word else None
+        is_listed = row < len(self._ids) and self._ids[row] == word
+        return self._flat.reconstruct(row)[:-HANDICAPS] if is_listed else None
 
-    def search(self, queries: Array, k: int) -> tuple[list[list[float]], list[list[int]]]:
-        """Return the cosines and rows of `k` or more nearest words to each unit-length query."""
+    def search(
+        self, directions: Array, applied: Sequence[int], k: int
+    ) -> tuple[list[list[float]], list[list[int]]]:
+        """Return the scores and rows of the `k` or more best words for each unit-length query.
+
+        A score is the cosine, less as many of the word's handicaps as are `applied` for that query.
+        """
         k = min(k, len(self.words))
-        if not k or not len(queries):
-            return [[] for _ in queries], [[] for _ in queries]
+        if not k or not len(directions):
+            return [[] for _ in directions], [[] for _ in directions]
+        queries = np.concatenate([directions, _SWITCHES.take(applied, axis=0)], axis=1, dtype=np.float32)
         if self._shortcut is not None and k < _SKETCH_K.stop:
-            cosines, rows = self._shortcut.search(queries, max(k, _SKETCH_K.start))
+            scores, rows = self._shortcut.search(queries, max(k, _SKETCH_K.start))
         else:
-            cosines, rows = self._flat.search(queries, k)
-        return cosines.tolist(), rows.tolist()
+            scores, rows = self._flat.search(queries, k)
+        return scores.tolist(), rows.tolist()
 
 
 def build_indexes(tables: Tables, folder: Path) -> None:
     import faiss
 
-    vectors, usage, budget = vectors_of(tables), Usage.read(tables.arrays), _SKETCH_BYTES
+    usage, budget = Usage.read(tables.arrays), _SKETCH_BYTES
     words = {node: used_words(usage, node) for node in range(len(tables.taxonomy))}
     for node in sorted(words, key=lambda node: -len(words[node])):
-        rows = unit_length(vectors.at(node, words[node]))
+        rows = _rows(tables, node, words[node])
         flat = _flat(rows)
         # Python writes the files, so that a full disk is an OSError.
         (folder / f"{node}.faiss").write_bytes(faiss.serialize_index(flat).data)
         if rows.size // 2 <= budget and (sketch := _sketch(rows, flat)):
             budget -= (folder / f"{node}.sketch").write_bytes(faiss.serialize_index(sketch).data)
+
+
+def _rows(tables: Tables, node: int, words: Array) -> Array:
+    handicaps = Ranking(tables).handicaps(words, Usage.read(tables.arrays).counts(node, words))
+    return np.hstack([unit_length(vectors_of(tables).at(node, words)), -handicaps])
 
 
 def _flat(rows: Array) -> Any:
@@ -110,7 +127,8 @@ def _sketch(rows: Array, flat: Any) -> Any | None:
     sketch = faiss.IndexSQFastScan(rows.shape[1], faiss.ScalarQuantizer.QT_4bit, faiss.METRIC_INNER_PRODUCT)
     sketch.train(rows)
     sketch.add(rows)
-    trials = rows[:: len(rows) // 200]
+    trials = rows[:: len(rows) // 200].copy()
+    trials[:, -HANDICAPS:] = 1
     exact, found = (index.search(trials, _SKETCH_K.start)[1] for index in (flat, _refined(sketch, flat)))
     recall = np.mean((exact[:, :, None] == found[:, None, :]).any(axis=2))
     return sketch if recall >= _SKETCH_RECALL else None

@@ -66,6 +66,7 @@ class Model(DomainQueries, VectorQueries, NeighborQueries, TermQueries, Sentimen
             parts.neighbors_in(node)
         parts.vocabulary.unknown("?")
         parts.vocabulary.find("?")
+        parts.vocabulary.guesser.of_word("mispelt")
         self.embed(word)
         if parts.scorer.is_trained:
             self.sentiment(word, explain=True)

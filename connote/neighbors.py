@@ -1,4 +1,4 @@
-"""Nearest words in one domain."""
+"""Nearest terms in one domain."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -10,18 +10,23 @@ from connote.errors import InputError, Unsupported
 from connote.index import DomainIndex
 from connote.methods import vectors_of
 from connote.queries.neighbors import Neighbor, Scope, Search
+from connote.ranking import Ranking, feel_alike
+from connote.rest import neighbors_without
 from connote.tables import Tables, unit_length
 from connote.terms import WordFigures
+from connote.vectors import Guess
 
 Neighbors = list[Neighbor]
 
 
 class _Candidates(NamedTuple):
-    """The words that a search may return, by row. Memoryviews give up single values faster than arrays."""
+    """The terms that a search may return, by row. Memoryviews give up single values faster than arrays."""
 
     words: Sequence[int]
     counts: Sequence[int]
     polarities: Sequence[float] | None
+    handicaps: Sequence[Sequence[float]]
+    """Their total, by how many a search applies."""
 
 
 Composed = dict[tuple[int, Scope], tuple[_Candidates, Array, Array]]
@@ -35,19 +40,23 @@ class DomainNeighbors:
     ) -> None:
         self._words, self._vectors, self._figures = tables.words, vectors_of(tables), figures
         self._index, self._node, self._composed = index, node, composed
+        self._tables, self._ranking = tables, Ranking(tables)
         self._indexed = self._describe(index.words)
 
     def of_words(self, words: Sequence[int], search: Search) -> list[Neighbors]:
         sources = [(word,) for word in words]
         if not search.is_indexed:
             return self._compare_all(self._vectors.at(self._node, np.array(words, np.int32)), sources, search)
-        return self._look_up(np.array([self._direction(word) for word in words]), sources, search.k)
+        return self._look_up(np.array([self._direction(word) for word in words]), sources, search)
 
-    def of_sum(self, added: Sequence[int], taken: Sequence[int], vector: Any, search: Search) -> Neighbors:
+    def of_sum(
+        self, added: Sequence[int | Guess], taken: Sequence[int | Guess], vector: Any, search: Search
+    ) -> Neighbors:
         """Add and subtract words as gensim does: for cosines, each counts at unit length."""
         if vector is None and not added and not taken:
             raise InputError("Give a word, positive or negative words, or a vector.", param="word")
-        parts = self._vectors.at(self._node, np.array([*added, *taken], np.int32)).astype(np.float64)
+        terms = [*added, *taken]
+        parts = self._vectors.mixed(self._node, terms).astype(np.float64)
         parts[len(added) :] *= -1
         if vector is not None:
             raw = np.asarray(vector, np.float64)
@@ -55,15 +64,20 @@ class DomainNeighbors:
                 raise InputError(
                     f"The vector must be {parts.shape[1]} finite numbers under 1e15.", param="vector"
                 )
-            parts = np.vstack([parts, raw])
+            # A vector that a caller stored must find its own word first, however rare that is.
+            parts, search = np.vstack([parts, raw]), search._replace(order="similarity")
         total = (unit_length(parts) if search.metric == "cosine" else parts).sum(axis=0)
         if search.metric == "cosine" and np.linalg.norm(total) < 1e-6:
             raise InputError("The query adds up to zero, which has no neighbours.", param="vector")
-        # The words that made the query are not its neighbours.
-        queries, sources = total.astype(np.float32)[None], [{*added, *taken}]
+        # The words that were asked for are not the query's neighbours. Those that a guess drew on are.
+        queries, sources = total.astype(np.float32)[None], [{term for term in terms if isinstance(term, int)}]
         if not search.is_indexed:
             return self._compare_all(queries, sources, search)[0]
-        return self._look_up(unit_length(queries), sources, search.k)[0]
+        return self._look_up(unit_length(queries), sources, search)[0]
+
+    def names_without(self, left_out: int, words: Sequence[int], k: int) -> list[list[str]]:
+        """Each word's neighbours in what is left of this domain without one that lies below it."""
+        return neighbors_without(self._tables, self._index, self._node, left_out, words, k)
 
     def _direction(self, word: int) -> Array:
         indexed = self._index.direction(word)
@@ -71,10 +85,13 @@ class DomainNeighbors:
             return indexed
         return unit_length(self._vectors.at(self._node, np.array([word], np.int32)))[0]
 
-    def _look_up(self, directions: Array, sources: Sequence[Collection[int]], k: int) -> list[Neighbors]:
-        cosines, rows = self._index.search(directions, k + max(map(len, sources), default=0))
+    def _look_up(
+        self, directions: Array, sources: Sequence[Collection[int]], search: Search
+    ) -> list[Neighbors]:
+        applied, k = [self._ranking.applied(terms, search.order) for terms in sources], search.k
+        scores, rows = self._index.search(directions, applied, k + max(map(len, sources), default=0))
         return [
-            self._results(self._indexed, rows[query], cosines[query], left_out)[:k]
+            self._results(self._indexed, rows[query], scores[query], applied[query], left_out)[:k]
             for query, left_out in enumerate(sources)
         ]
 
@@ -84,19 +101,25 @@ class DomainNeighbors:
         """Compare with every candidate, for the searches that the index cannot do."""
         candidates, vectors, squares = self._compose(search.scope)
         words, lengths = np.asarray(candidates.words), np.sqrt(squares)
+        is_common = np.asarray(candidates.counts) >= search.min_count
         answers = []
         for query, left_out in zip(queries, sources, strict=True):
             products = vectors @ query
             cosines = products / np.maximum(lengths * np.linalg.norm(query), 1e-24)
-            distances = np.sqrt(np.maximum(squares - 2 * products + query @ query, 0))
-            allowed = ~np.isin(words, list(left_out))
+            if search.metric == "euclidean":
+                costs = np.sqrt(np.maximum(squares - 2 * products + query @ query, 0))
+            else:
+                costs = (
+                    np.asarray(candidates.handicaps[self._ranking.applied(left_out, search.order)]) - cosines
+                )
+            allowed = is_common & ~np.isin(words, list(left_out))
             if search.same_polarity:
                 allowed &= self._agrees(candidates.polarities, left_out)
             rows = np.flatnonzero(allowed)
-            rows = rows[_smallest((distances if search.metric == "euclidean" else -cosines)[rows], search.k)]
-            answers.append(self._results(candidates, rows.tolist(), cosines[rows].tolist(), ()))
+            rows = rows[_smallest(costs[rows], search.k)]
+            answers.append(self._results(candidates, rows.tolist(), cosines[rows].tolist(), 0, ()))
             if search.metric == "euclidean":
-                for result, distance in zip(answers[-1], distances[rows].tolist(), strict=True):
+                for result, distance in zip(answers[-1], costs[rows].tolist(), strict=True):
                     result["distance"] = round(distance, 6)
         return answers
 
@@ -104,7 +127,9 @@ class DomainNeighbors:
         """Adding up a domain's vectors takes far longer than comparing with them, so a few are kept."""
         found = self._composed.get((self._node, scope))
         if found is None:
-            candidates = self._describe(np.arange(len(self._words))) if scope == "all" else self._indexed
+            candidates = (
+                self._describe(np.arange(len(self._words)), scope) if scope == "all" else self._indexed
+            )
             vectors = self._vectors.at(self._node, np.asarray(candidates.words))
             if len(self._composed) >= _COMPOSED_KEPT:
                 self._composed.clear()
@@ -120,31 +145,42 @@ class DomainNeighbors:
             )
         if len(own) != 1:
             raise Unsupported(
-                "Only the neighbours of one word can be filtered by polarity.", param="same_polarity"
+                "Only the neighbours of one known word can be filtered by polarity.", param="same_polarity"
             )
-        return (np.asarray(polarities) >= 0) == (own[0] >= 0)
+        return feel_alike(np.asarray(polarities), float(own[0]))
 
-    def _describe(self, words: Array) -> _Candidates:
+    def _describe(self, words: Array, scope: Scope = "domain") -> _Candidates:
         counts, polarities = (
             self._figures.counts(self._node, words),
             self._figures.polarity(self._node, words),
         )
-        return _Candidates(words.data, counts.data, None if polarities is None else rounded(polarities).data)
+        handicaps = self._ranking.handicaps(words, counts if scope == "domain" else self._tables.counts)
+        totals = [handicaps[:, :applied].sum(axis=1).data for applied in range(handicaps.shape[1] + 1)]
+        return _Candidates(
+            words.data, counts.data, None if polarities is None else rounded(polarities).data, totals
+        )
 
     def _results(
-        self, candidates: _Candidates, rows: list[int], cosines: list[float], left_out: Collection[int]
+        self,
+        candidates: _Candidates,
+        rows: list[int],
+        scores: list[float],
+        applied: int,
+        left_out: Collection[int],
     ) -> Neighbors:
-        words, counts, polarities = candidates
-        names = self._words
+        words, counts, polarities, handicaps = candidates
+        names, handicap = self._words, handicaps[applied]
         # Half-precision cosines are good to three or four places, and can pass 1 in the next.
         return [
             {
                 "word": names[word],
-                "similarity": int(cosine * 1e4) / 1e4 if -1 < cosine < 1 else float(round(cosine)),
+                "similarity": int(cosine * 1e4) / 1e4
+                if -1 < (cosine := score + handicap[row]) < 1
+                else float(round(cosine)),
                 "count": counts[row],
                 "polarity": None if polarities is None else polarities[row],
             }
-            for row, cosine in zip(rows, cosines, strict=True)
+            for row, score in zip(rows, scores, strict=True)
             if (word := words[row]) not in left_out
         ]
 

@@ -11,6 +11,7 @@ from connote.arrays import Array
 from connote.index import DomainIndex
 from connote.methods import method_of
 from connote.neighbors import Composed, DomainNeighbors
+from connote.queries.neighbors import Search
 from connote.tables import Tables
 from connote.terms import Rankings, WordFigures
 from connote.vocabulary import Vocabulary
@@ -61,6 +62,13 @@ class Parts:
             index = DomainIndex.read(tables, node, folder) if folder else DomainIndex.build(tables, node)
             self._neighbors[node] = DomainNeighbors(tables, self.figures, index, node, self._composed)
         return self._neighbors[node]
+
+    def neighbors_against(self, node: int, other: int, words: Sequence[int], k: int) -> list[list[str]]:
+        """Each word's neighbours on one side of a comparison, less the other side if that lies inside."""
+        near = self.neighbors_in(node)
+        if node == 0 or node in self.tree.lineages[other]:
+            return near.names_without(other, words, k)
+        return [[neighbor["word"] for neighbor in found] for found in near.of_words(words, Search(k))]
 
     def nodes_named(self, names: Sequence[str | None]) -> Array:
         resolved = {name: self.tree.resolve(name) for name in dict.fromkeys(names)}

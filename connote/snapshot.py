@@ -22,7 +22,7 @@ from connote.store.manifest import assemble
 from connote.store.seal import is_whole, seal
 from connote.tables import Tables
 
-_LAYOUT = 3
+_LAYOUT = 4
 """Goes up when the files of a snapshot change, its indexes included."""
 _KEPT = 4
 """Beyond this many snapshots, those that no process has open are removed, least recently used first."""

@@ -55,7 +55,7 @@ class Embeddings(WordsByNode):
     offset: Array
 
     def at(self, lineage: Sequence[int], words: Array) -> Array:
-        vectors = self.root[words]
+        vectors = self.root[words].astype(np.float32, copy=False)
         for node in lineage:
             found, entries = self.find(node, words)
             vectors[found] += self.offset[entries]
@@ -71,6 +71,22 @@ class Predictor(ArrayGroup):
     contexts: Array
     direction: Array
     """The sentiment direction."""
+
+
+@dataclass(frozen=True)
+class Filler(ArrayGroup):
+    """Which terms are grammar words or bare numbers."""
+
+    prefix = "filler"
+    mask: Array
+
+
+@dataclass(frozen=True)
+class TextWeights(ArrayGroup):
+    """How much each term counts in the vector of a text."""
+
+    prefix = "text_weights"
+    weight: Array
 
 
 def unit_length(vectors: Array) -> Array:

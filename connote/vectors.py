@@ -1,11 +1,16 @@
 """A word's vector in a domain. `connote.methods.vectors_of` chooses the class for a model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Unsupported
 from connote.queries.vectors import Representation
-from connote.tables import Embeddings, Tables
+from connote.tables import Embeddings, Tables, unit_length
+
+Guess = dict[int, float]
+"""Terms that stand in for an unknown word, each with its share. It is empty if nothing fits."""
 
 
 class TreeVectors:
@@ -23,6 +28,21 @@ class TreeVectors:
             )
             raise Unsupported(message, param="representation")
         return self._embeddings.at(self._lineages[node], words)
+
+    def mixed(
+        self, node: int, terms: Sequence[int | Guess], representation: Representation | None = None
+    ) -> Array:
+        """A guess has the mean direction and the mean length of its terms."""
+        guesses = [{term: 1.0} if isinstance(term, int) else term for term in terms]
+        vectors = self.at(
+            node, np.array([term for guess in guesses for term in guess], np.int32), representation
+        )
+        mixes, first = np.empty((len(guesses), vectors.shape[1]), np.float32), 0
+        for mix, guess in zip(mixes, guesses, strict=True):
+            shares, parts = np.array(list(guess.values())), vectors[first : first + len(guess)]
+            mix[:] = unit_length(shares @ unit_length(parts)) * (shares @ np.linalg.norm(parts, axis=1))
+            first += len(guess)
+        return mixes
 
 
 class DseVectors(TreeVectors):

@@ -1,21 +1,35 @@
-"""Finds a model's word from what a user typed."""
+"""Finds a model's term from what a user typed."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.errors import Problem, UnknownWord
-from connote.suggest import closest
+from connote.suggest import closest_terms
 from connote.tables import Tables
+from connote.vectors import Guess
+
+if TYPE_CHECKING:
+    from connote.guess import Guesser
 
 _LONGEST = 200
 _SUGGESTED = 5
 """Suggestions cost a pass over the vocabulary, so only a batch's first unknown words get them."""
 
 
+class Found(NamedTuple):
+    ids: Array
+    """Of the known words, in order. Each of the others has a guess or an error, by its place."""
+    guesses: dict[int, Guess]
+    errors: dict[int, Problem]
+
+
 class Vocabulary:
+    """The compiled tokeniser is imported late: it takes longer to load than most queries take to answer."""
+
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
 
@@ -23,27 +37,37 @@ class Vocabulary:
     def _ids(self) -> dict[str, int]:
         return dict(zip(self._tables.words, range(len(self._tables.words)), strict=True))
 
+    @cached_property
+    def guesser(self) -> "Guesser":
+        from connote.guess import Guesser
+
+        return Guesser(self._tables, self._ids)
+
     def find(self, word: str) -> int | None:
+        """Spaces, hyphens and underscores between a term's words are all the same."""
         found = self._ids.get(word)
         if found is not None or len(word) > _LONGEST:
             return found
         plain = word.strip().lower()
         if plain in self._ids:
             return self._ids[plain]
-        # Imported late: the compiled tokeniser takes longer to load than most queries take to answer.
-        from connote.text import Lexicon
+        from connote.text import CONTINUED, scan, terms_of
 
-        return Lexicon.read(self._tables.arrays).word(plain)
+        units = scan([plain, "-".join(plain.split())])
+        for terms in np.split(terms_of(self._tables.arrays, units), units.starts[1:-1]):
+            if len(terms) and terms[0] >= 0 and (terms[1:] == CONTINUED).all():
+                return int(terms[0])
+        return None
 
-    def find_all(self, words: Sequence[str]) -> tuple[Array, dict[int, Problem]]:
-        """Return the ids of the known words, and the error at the place of each unknown one."""
+    def find_all(self, words: Sequence[str], *, guess: bool = False) -> Found:
         ids = [self.find(word) for word in words]
         missing = [place for place, found in enumerate(ids) if found is None]
+        guesses = {place: terms for place in missing if guess and (terms := self._guess(words[place]))}
         errors = {
             place: self.unknown(words[place], suggest=rank < _SUGGESTED).as_dict()
-            for rank, place in enumerate(missing)
+            for rank, place in enumerate(place for place in missing if place not in guesses)
         }
-        return np.array([found for found in ids if found is not None], np.int32), errors
+        return Found(np.array([found for found in ids if found is not None], np.int32), guesses, errors)
 
     def require(self, word: str, param: str = "word") -> int:
         found = self.find(word)
@@ -51,9 +75,15 @@ class Vocabulary:
             raise self.unknown(word, param)
         return found
 
+    def find_or_guess(self, word: str, param: str = "word") -> int | Guess:
+        return (self.find(word) is None and self._guess(word)) or self.require(word, param)
+
     def unknown(self, word: str, param: str = "word", *, suggest: bool = True) -> UnknownWord:
-        candidates = closest(word.lower(), self._tables.words) if suggest else []
+        candidates = closest_terms(word.lower(), self._tables.words) if suggest else []
         advice = f" Did you mean: {', '.join(candidates)}?" if candidates else ""
         return UnknownWord(
             f"The model has no word {word[:100]!r}.{advice}", param=param, candidates=candidates
         )
+
+    def _guess(self, word: str) -> Guess:
+        return self.guesser.of_text(word) if len(word) <= _LONGEST else {}

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 from connote.methods import METHODS, vectors_of
 from connote.sentiment import Scorer
 from connote.store.manifest import Manifest
-from connote.tables import Embeddings, Tables, Usage
+from connote.tables import Embeddings, Filler, Tables, TextWeights, Usage
 from connote.terms import WordFigures
+from connote.text import Phrases
 
 _Name = Annotated[str, Field(pattern=r"^[^\x00]+$")]  # PostgreSQL's text cannot hold a NUL.
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -79,12 +80,25 @@ def check_tables(tables: Tables) -> None:
                 len(start) == len(tree) + 1 and start[-1] == len(words) and (start[1:] >= start[:-1]).all()
             )
             _require(spans and ((words >= 0) & (words < len(tables.words))).all(), f"{name} is out of range")
+    _check_terms(tables)
     Scorer(tables)  # It reads each array that sentiment needs.
     vectors, figures, usage = vectors_of(tables), WordFigures(tables), Usage.read(arrays)
     for node in range(len(tree)):
         words = usage.word[usage.span(node)]
         _require(np.isfinite(vectors.at(node, words)).all(), "its vectors are not finite")
         figures.polarity(node, words)
+
+
+def _check_terms(tables: Tables) -> None:
+    """Compiled code follows these tables without looking at their bounds."""
+    size, arrays, phrases = len(tables.words), tables.arrays, Phrases.of(tables.arrays)
+    in_range = ((phrases.term >= 0) & (phrases.term < size)).all() and (phrases.words < size).all()
+    rebuilt = Phrases.build(phrases.term, phrases.words).named()
+    is_same = all(np.array_equal(array, rebuilt[name]) for name, array in phrases.named().items())
+    _require(in_range and is_same, "its phrases are out of range")
+    for group in (Filler, TextWeights):
+        for name, column in group.read(arrays).named().items() if group.is_in(arrays) else ():
+            _require(column.shape == (size,) and np.isfinite(column).all(), f"{name} is out of range")
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -75,10 +75,10 @@ class TermQueries(Queries):
         )
         results = cast(list[Term], ranking.rows(parts.tables.words))
         shown = ranking.words[:evidence].tolist()
-        here, there = (parts.neighbors_in(side).of_words(shown, Search(5)) for side in (node, ranking.other))
+        here = parts.neighbors_against(node, ranking.other, shown, 5)
+        there = parts.neighbors_against(ranking.other, node, shown, 5)
         for term, word, ours, theirs in zip(results, shown, here, there, strict=False):
-            term["neighbors"] = [neighbor["word"] for neighbor in ours]
-            term["neighbors_against"] = [neighbor["word"] for neighbor in theirs]
+            term["neighbors"], term["neighbors_against"] = ours, theirs
             term["examples"] = parts.figures.examples(node, word)
         other = parts.tree[ranking.other].name
         return {

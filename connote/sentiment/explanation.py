@@ -8,7 +8,7 @@ from connote.arrays import Array
 from connote.queries.sentiment import Span
 from connote.sentiment.features import BIGRAM, TRIGRAM, Features
 from connote.sentiment.linear import Linear
-from connote.text import CONTINUED, WORD, Lexicon, PlacedUnits
+from connote.text import CONTINUED, WORD, PlacedUnits
 
 MOST_SPANS = 12
 _LEAST_WEIGHT = 0.005
@@ -20,11 +20,11 @@ def explanations(
     features: Features,
     nodes: Array,
     model: Linear,
-    lexicon: Lexicon,
+    terms: Array,
 ) -> list[list[Span]]:
-    """For each text, its heaviest spans, heaviest first. A span is a word, or a negator with its scope."""
+    """For each text, its heaviest spans, heaviest first. A span is a term, or a negator with its scope."""
     moved = _unit_weights(model.contributions(features, nodes), units.flags & WORD)
-    opens = ~features.negated & (lexicon.words_of(units) != CONTINUED)
+    opens = ~features.negated & (terms != CONTINUED)
     firsts = np.flatnonzero(opens)
     lasts = np.append(firsts[1:], len(opens))[: len(firsts)] - 1
     weights = np.bincount(np.cumsum(opens) - 1, moved)

@@ -15,7 +15,7 @@ from connote.sentiment.features import Features, Negation, features_of
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, RatingModel, sigmoid
 from connote.tables import Tables
-from connote.text import Lexicon, Units, scan
+from connote.text import Units, scan, terms_of
 
 LABELS: dict[int, Literal["positive", "negative", "unknown"]] = {1: "positive", 0: "negative", -1: "unknown"}
 
@@ -71,8 +71,8 @@ class Scorer:
             scores, features = self._score(units, nodes[span])
             rows = self._rows(scores, nodes[span])
             if explain:
-                lexicon = Lexicon.read(self._tables.arrays)
-                explained = explanations(texts[span], units, features, nodes[span], self._label, lexicon)
+                terms = terms_of(self._tables.arrays, units)
+                explained = explanations(texts[span], units, features, nodes[span], self._label, terms)
                 for row, explanation in zip(rows, explained, strict=True):
                     row["explanation"] = [] if row["probability"] is None else explanation
             results += rows

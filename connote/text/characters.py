@@ -13,7 +13,7 @@ UNSEEN, SPACE, IGNORED, MARK, HYPHEN, APOSTROPHE, SPACELESS, ACCENT, LETTER, DIG
 
 BASE = 0x9E3779B97F4A7C15
 APOSTROPHES = "'’‘ʼ`´′＇"
-HYPHENS = "-‐‑"
+HYPHENS = "-‐‑_"
 
 # Thai and Lao, Myanmar, Khmer, kana, and the Han blocks.
 _SPACELESS_RANGES = (
@@ -65,7 +65,7 @@ def describe(code: int) -> None:
 
 def spelling(text: str) -> str:
     """How a word is shown: lower case, composed, with plain apostrophes and hyphens."""
-    if not text.isascii() or "`" in text:
+    if not text.isascii() or "`" in text or "_" in text:
         plain = {APOSTROPHE: "'", HYPHEN: "-", IGNORED: ""}
         text = "".join(plain.get(kind_of(character), character) for character in text)
         text = unicodedata.normalize("NFKC", text).replace("İ", "i")

@@ -50,7 +50,7 @@ def test_senses_differ_by_domain(client):
         reply = client.get("/v1/neighbors", params={"word": "memory", "domain": domain}).json()
         return {result["word"] for result in reply["results"]}
 
-    assert "foam" in near("Bedding") - near("Laptops")
+    assert "memory foam" in near("Bedding") - near("Laptops")
 
 
 def test_a_returned_vector_finds_its_word(client):

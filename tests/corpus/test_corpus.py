@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from connote.errors import InputError
-from connote.text import Lexicon
+from connote.text import terms_of
 from connote_trainer.corpus.units import units_of
 from tests.corpus.helpers import corpus_of, words_of
 
@@ -17,7 +17,7 @@ def test_usage_counts_each_subtree(sample_corpus):
 
 
 def test_stored_units_give_the_tokens(sample_corpus):
-    words = Lexicon.read(sample_corpus.arrays).words_of(units_of(sample_corpus, 0, len(sample_corpus)))
+    words = terms_of(sample_corpus.arrays, units_of(sample_corpus, 0, len(sample_corpus)))
     assert np.array_equal(words[words >= 0], sample_corpus.tokens)
 
 

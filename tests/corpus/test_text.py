@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from connote.text import WORD, Lexicon, scan
+from connote.text import CONTINUED, WORD, Lexicon, scan, terms_of
 from connote_trainer.pipeline import prepare
 from connote_trainer.recipe import Recipe
 from tests.corpus.helpers import corpus_of, words_of
@@ -114,8 +114,10 @@ def test_stems_and_stop_words_are_settled_in_the_lexicon(tmp_path):
 @pytest.mark.parametrize("file", ["chinese.csv.gz", "clothing.csv.gz"])
 def test_every_word_of_a_real_corpus_finds_itself(file, shared, tmp_path):
     corpus = prepare(shared / "data" / file, Recipe(), tmp_path / "corpus")
-    lexicon = Lexicon.read(corpus.arrays)
-    assert [lexicon.word(word) for word in corpus.words] == list(range(len(corpus.words)))
+    units = scan(corpus.words)
+    terms = terms_of(corpus.arrays, units)
+    assert terms[units.starts[:-1]].tolist() == list(range(len(corpus.words)))
+    assert (terms != CONTINUED).sum() == len(corpus.words)
 
 
 def test_marks_are_not_words():

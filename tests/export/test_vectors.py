@@ -9,6 +9,10 @@ from connote import Model
 from connote.export import write_vectors
 
 
+def exported(neighbor):
+    return neighbor["word"].replace(" ", "_")
+
+
 def load(path):
     return KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin")
 
@@ -29,9 +33,11 @@ def test_gensim_loads_the_exact_vectors(cli, store, tmp_path, name, model):
 def test_gensim_finds_the_same_neighbours(sample_model, tmp_path, domain, scope):
     write_vectors(sample_model, tmp_path / "v.bin", domain, scope=scope)
     loaded = load(tmp_path / "v.bin")
-    answers = sample_model.neighbors_batch(loaded.index_to_key, domain, scope=scope)["results"]
+    answers = sample_model.neighbors_batch(loaded.index_to_key, domain, scope=scope, order="similarity")[
+        "results"
+    ]
     shared = [
-        len({near["word"] for near in answer["results"]} & dict(loaded.most_similar(answer["word"])).keys())
+        len(set(map(exported, answer["results"])) & dict(loaded.most_similar(answer["word"])).keys())
         for answer in answers
     ]
     assert np.mean(shared) >= 9.9
@@ -48,18 +54,18 @@ def test_word_arithmetic_and_raw_vectors_agree_with_gensim(sample_model, tmp_pat
             ({"negative": [first]}, ([], [first])),
             ({"vector": raw}, ([raw], [])),
         ):
-            found = sample_model.neighbors(domain="Tech", **ours)["results"]
+            found = sample_model.neighbors(domain="Tech", order="similarity", **ours)["results"]
             expected = loaded.most_similar(*theirs, topn=len(loaded))
             similarities = pytest.approx([near["similarity"] for near in found], abs=1e-3)
             assert [similarity for _, similarity in expected[:10]] == similarities
-            assert [dict(expected)[near["word"]] for near in found] == similarities
+            assert [dict(expected)[exported(near)] for near in found] == similarities
 
 
 def test_the_commonest_words_of_the_domain_come_first(sample_model, tmp_path):
     write_vectors(sample_model, tmp_path / "v.txt", "Knives")
     words = load(tmp_path / "v.txt").index_to_key
     near = sample_model.neighbors(words[0], "Knives", len(words))["results"]
-    counts = {each["word"]: each["count"] for each in near}
+    counts = {exported(each): each["count"] for each in near}
     assert [counts[word] for word in words[1:]] == sorted(counts.values(), reverse=True)
 
 

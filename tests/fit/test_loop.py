@@ -120,7 +120,7 @@ def test_a_checkpoint_of_another_run_is_refused(sample_corpus, tmp_path):
     fit(sample_corpus, plan, Run(checkpoint=checkpoint))
     run = Run(checkpoint=replace(checkpoint, resume=True))
     with pytest.raises(InputError, match="other window"):
-        fit(sample_corpus, replace(plan, window=2), run)
+        fit(sample_corpus, replace(plan, window=plan.window + 1), run)
     with pytest.raises(InputError, match="other data"):
         fit(replace(sample_corpus, checksum="0"), plan, run)
     checkpoint.path.write_bytes(checkpoint.path.read_bytes()[:1000])

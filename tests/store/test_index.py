@@ -31,7 +31,7 @@ def test_an_index_finds_the_exact_neighbours(tmp_path, monkeypatch, dim, crowdin
     assert index.direction(WORDS) is None
     queries = directions[1:200]
     for k in (1, 10, 60, 200, WORDS + 1):
-        cosines, found = (np.array(each)[:, :k] for each in index.search(queries, k))
+        cosines, found = (np.array(each)[:, :k] for each in index.search(queries, [0] * len(queries), k))
         exact = queries @ directions.T
         assert found.min() >= 0
         np.testing.assert_allclose(cosines, np.take_along_axis(exact, found, 1), atol=1e-3)

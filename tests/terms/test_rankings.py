@@ -124,12 +124,10 @@ def test_the_sample_shows_what_was_put_into_it(sample_tables):
         return names(sample_tables, rank(sample_tables, domain, kind, 10))
 
     assert {"knife", "blade"} <= set(top("Knives", "deviation"))
-    assert {"sharp", "memory", "cast"} <= set(top("Home", "meaning"))
+    assert "sharp" in top("Home", "meaning")
+    assert not {"memory", "cast"} & set(top("Home", "meaning"))  # There they are only pieces of phrases.
     home = sample_tables.taxonomy.resolve("Home")
-    assert (
-        Parts(sample_tables).figures.p_common(home, ids(sample_tables, ["sharp", "memory", "cast"])).max()
-        < 0.5
-    )
+    assert Parts(sample_tables).figures.p_common(home, ids(sample_tables, ["sharp"])).max() < 0.5
     assert {"lightweight", "unpredictable"} <= set(top("Media", "polarity"))
     assert not {"the", "of", "with"} & set(top("Bedding", "meaning"))
     assert sample_tables.p_common[ids(sample_tables, ["great", "disappointed", "the"])].min() > 0.8

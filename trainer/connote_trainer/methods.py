@@ -8,7 +8,8 @@ from typing import ClassVar
 from connote.arrays import Array
 from connote.methods import Dse, Hierarchical, Joint
 from connote.tables import Predictor, Tables
-from connote_trainer.analysis.embeddings import as_tables, centred_root, fitted_root, root_with_contexts
+from connote_trainer.analysis.blend import blended_root
+from connote_trainer.analysis.embeddings import as_tables, centred_root, finish_vectors, fitted_root
 from connote_trainer.analysis.examples import collect_examples
 from connote_trainer.analysis.likelihood import measure_likelihood
 from connote_trainer.analysis.stage import Stage
@@ -23,12 +24,13 @@ from connote_trainer.settings import CorpusSettings, FitSettings
 class Training:
     plan: ClassVar[FitPlan]
     """The defaults. Its name is that of the `connote.methods.Method` that answers for the model."""
-    served_root: Callable[[Predictor], Array]
+    served_root: Callable[[Corpus, Predictor], Array]
     stages: ClassVar[tuple[Stage, ...]]
 
     @staticmethod
     def corpus_settings(given: CorpusSettings) -> CorpusSettings:
-        return given
+        """The papers know only single words."""
+        return replace(given, phrases=False)
 
 
 class JointTraining(Training):
@@ -36,21 +38,25 @@ class JointTraining(Training):
         name=Joint.name,
         step="tree",
         dim=100,
-        window=5,
+        window=2,
         negatives=10,
-        subsample=1e-4,
+        subsample=3e-4,
         spared_uses=30,  # With more, a small corpus has "the" and "is" among every word's neighbours.
-        learning_rate=0.03,
+        learning_rate=0.05,
         sigma=0.5,
         sentiment_weight=1.0,
         negative_groups=1,
-        min_uses=5,
-        offset_pace=1.0,
+        min_uses=10,
+        offset_pace=0.3,
         direction_pace=0.0,
         discounts_kind_domains=True,
     )
-    served_root = staticmethod(root_with_contexts)
-    stages = (measure_likelihood, weigh_evidence, add_scorer, collect_examples)
+    served_root = staticmethod(blended_root)
+    stages = (finish_vectors, measure_likelihood, weigh_evidence, add_scorer, collect_examples)
+
+    @staticmethod
+    def corpus_settings(given: CorpusSettings) -> CorpusSettings:
+        return given
 
 
 class DseTraining(Training):
@@ -76,7 +82,7 @@ class DseTraining(Training):
     @staticmethod
     def corpus_settings(given: CorpusSettings) -> CorpusSettings:
         """Its domains are the top-level categories."""
-        return given if given.max_depth == 0 else replace(given, max_depth=1)
+        return replace(given, max_depth=0 if given.max_depth == 0 else 1, phrases=False)
 
 
 class HierarchicalTraining(Training):

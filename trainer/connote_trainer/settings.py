@@ -17,10 +17,11 @@ class CorpusSettings(Checked):
     min_count: Annotated[
         int | None, About("Words in fewer reviews are left out. Default: 3, by different people.", 1)
     ] = None
-    max_words: Annotated[int, About("Size of the vocabulary.", 2)] = 100_000
+    max_words: Annotated[int, About("Size of the vocabulary, phrases included.", 2)] = 100_000
     min_words: Annotated[int, About("Shorter reviews do not train the vectors.", 0)] = 0
     stem: Annotated[bool, About("Merge words with one stem.")] = False
     stop_words: Annotated[bool, About("Leave out stop words.", flags=("--drop-stop-words",))] = False
+    phrases: Annotated[bool, About('Find terms such as "battery life". Only joint does.')] = True
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def vectors(
         return print_json(reply)
     say(f"Vectors in {reply['domain']} ({reply['model']}); --json has every number")
     rows = [{**result, "vector": _vector_cell(result)} for result in reply["results"]]
-    return print_table(rows, ["word", "p_common", "vector"])
+    return print_table(rows, ["word", *["guessed"] * options["guess"], "p_common", "vector"])
 
 
 def _vector_cell(result: WordVector) -> str:
@@ -82,7 +82,8 @@ def neighbors(
     if as_json:
         return print_json(reply)
     for answer in answers:
-        title = f"Near {answer['word']} in {reply['domain']} ({reply['model']})"
+        guessed = " (guessed)" * answer.get("guessed", False)
+        title = f"Near {answer['word']}{guessed} in {reply['domain']} ({reply['model']})"
         say(answer["error"]["message"] if "error" in answer else title)
         print_table(answer["results"])
     return None

@@ -22,7 +22,8 @@ _SAMPLE_TOKENS, _SAMPLE_WORDS, _SAMPLE_USES = 2_000_000, 3_000, 32
 
 def context_tables(corpus: Corpus, fitted: Predictor) -> Array:
     """Row `band * words + word` is what that word adds to a context from that band."""
-    vectors = np.hstack([unit_length(table - table.mean(axis=0)) for table in (fitted.root, fitted.contexts)])
+    both = (table.astype(np.float32) for table in (fitted.root, fitted.contexts))
+    vectors = np.hstack([unit_length(table - table.mean(axis=0)) for table in both])
     features = _principal_axes(vectors, corpus.counts)
     projection = _discriminants(*_sample(corpus, features))
     tables = aligned_rows(len(BANDS) * len(features), WIDTH)

@@ -1,51 +1,69 @@
 """Turns fitted weights into the tables that are stored."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.tables import Embeddings, Predictor, Tables
+from connote.embed import frequency_weights
+from connote.filler import filler_words
+from connote.tables import Embeddings, Filler, Predictor, Tables, TextWeights
+from connote.text import Phrases
+from connote_trainer.analysis.company import topicality
+from connote_trainer.analysis.relatives import offsets_with_relatives
+from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
+from connote_trainer.corpus.mentions import Mentions
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.state import Weights, own_rows
 
-_CONTEXT_SHARE = 0.6
-
 
 def as_tables(
-    corpus: Corpus, plan: FitPlan, weights: Weights, served_root: Callable[[Predictor], Array]
+    corpus: Corpus, plan: FitPlan, weights: Weights, served_root: Callable[[Corpus, Predictor], Array]
 ) -> Tables:
     """A model with its vectors, before any analysis."""
     words, rows = len(corpus.words), own_rows(corpus, plan)
     vectors = weights.vectors[:, : plan.dim]
     predictor = Predictor(vectors[:words], weights.contexts[:, : plan.dim], weights.direction[0, : plan.dim])
-    embeddings = Embeddings(rows.start, rows.word, served_root(predictor), vectors[words:])
+    embeddings = Embeddings(rows.start, rows.word, served_root(corpus, predictor), vectors[words:])
+    usage = Mentions(Phrases.of(corpus.arrays)).of_usage(corpus.usage, words)
     return Tables(
         method=plan.name,
         settings=plan.as_json(),
         metrics={},
         taxonomy=corpus.taxonomy,
         words=corpus.words,
-        counts=corpus.counts,
+        counts=usage.counts(0, np.arange(words)),
         p_common=weights.p_common if plan.is_mixture else None,
-        arrays={**corpus.arrays, **embeddings.named(), **predictor.named()},
+        arrays={**corpus.arrays, **usage.named(), **embeddings.named(), **predictor.named()},
     )
 
 
-def fitted_root(predictor: Predictor) -> Array:
+def fitted_root(corpus: Corpus, predictor: Predictor) -> Array:
     return predictor.root
 
 
-def centred_root(predictor: Predictor) -> Array:
+def centred_root(corpus: Corpus, predictor: Predictor) -> Array:
     """Negative sampling pushes every row the same way. Cosines are sharper without that shared part."""
     return predictor.root - predictor.root.mean(axis=0)
 
 
-def root_with_contexts(predictor: Predictor) -> Array:
-    """With some of its context vector, a word is also near the words it occurs with: "sharp", "blade"."""
-    scale = np.sqrt(predictor.root.var(axis=0).sum() / predictor.contexts.var(axis=0).sum())
-    root = _CONTEXT_SHARE * scale * predictor.contexts
-    root += predictor.root
-    root -= root.mean(axis=0)
-    return root
+def finish_vectors(work: Work) -> Tables:
+    """Add what ranks neighbours and weighs a text's terms, and keep the vectors in half precision."""
+    tables = work.tables
+    embeddings, predictor = Embeddings.read(tables.arrays), Predictor.read(tables.arrays)
+    root, offset, fitted, contexts = (
+        table.astype(np.float16)
+        for table in (embeddings.root, embeddings.offset, predictor.root, predictor.contexts)
+    )
+    return tables.adding(
+        offsets_with_relatives(work.corpus, replace(embeddings, root=root, offset=offset)),
+        replace(predictor, root=fitted, contexts=contexts),
+        Filler(filler_words(tables.words, tables.counts, work.corpus.language)),
+        text_weights(work.corpus, embeddings.root, tables.counts),
+    )
+
+
+def text_weights(corpus: Corpus, served: Array, counts: Array) -> TextWeights:
+    return TextWeights(topicality(corpus, served) * frequency_weights(counts, counts.sum()))

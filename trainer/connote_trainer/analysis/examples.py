@@ -9,7 +9,7 @@ from connote.arrays import Array
 from connote.parts import Parts
 from connote.tables import Tables
 from connote.terms.stored import Snippets
-from connote.text import CONTINUED, Lexicon, scan
+from connote.text import CONTINUED, scan, terms_of
 from connote.text.markup import FILLER
 from connote.text.personal import masked
 from connote_trainer.analysis.stage import Work
@@ -33,10 +33,10 @@ def collect_examples(work: Work) -> Tables:
     if not work.recipe.examples or reviews is None:
         return tables
     chosen = _choose_reviews(corpus, _top_terms(tables))
-    lexicon, found = Lexicon.read(tables.arrays), defaultdict[Term, dict[str, None]](dict)
+    found = defaultdict[Term, dict[str, None]](dict)
     for review, text in _texts(reviews, np.array(sorted(chosen))):
         units = scan([text])
-        words = [*lexicon.words_of(units).tolist(), None]
+        words = [*terms_of(tables.arrays, units).tolist(), None]
         for node, word in chosen[review]:
             first = last = words.index(word)
             while words[last + 1] == CONTINUED:

@@ -20,6 +20,7 @@ from connote.text.sentences import sentence_starts
 from connote_trainer.corpus.arrays import STREAMS, Corpus, map_stream, ranges
 from connote_trainer.corpus.authors import Authors
 from connote_trainer.corpus.people import LEAST_PEOPLE, People
+from connote_trainer.corpus.phrasing import with_phrases
 from connote_trainer.corpus.spellings import Spellings
 from connote_trainer.corpus.units import unpack_units
 from connote_trainer.corpus.vocabulary import WordList, candidate_words
@@ -77,11 +78,16 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
             "column right? For a handful of reviews that hold nothing private, pass --min-count 1."
         )
 
+    if settings.phrases:
+        uses = np.sort(uses)[::-1][: len(vocabulary.words)]
+        vocabulary, uses = with_phrases(vocabulary, uses, pieces, authors, language, min_count)
+        vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
+
     lexicon, counts = vocabulary.lexicon, np.zeros((len(taxonomy), len(vocabulary.words)), np.uint32)
     written = 0
     _append(folder, "starts", [0])
     for span, piece in pieces():
-        words = lexicon.words_of(piece)
+        words = vocabulary.phrases.joined(lexicon.words_of(piece), piece.starts)
         tokens, ends = _keep_words(words, piece.flags, piece.starts, nodes[span], settings.min_words, counts)
         _append(folder, "tokens", tokens)
         _append(folder, "starts", ends + written)
@@ -90,6 +96,7 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
     for name, array in {
         "unit_keys": unit_keys,
         **lexicon.named(),
+        **vocabulary.phrases.named(),
         **_usage(counts, taxonomy).named(),
     }.items():
         np.save(folder / f"{name}.npy", array)

@@ -1,13 +1,13 @@
 """Chooses the words of a model from the spellings that were counted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.languages import Profile
-from connote.text import Lexicon
+from connote.text import Lexicon, Phrases
 from connote_trainer.corpus.spellings import Spellings
 from connote_trainer.settings import CorpusSettings
 
@@ -18,6 +18,7 @@ class WordList:
     keys: Array
     """The key of every spelling that stands for a word."""
     ids: Array
+    phrases: Phrases = field(default_factory=lambda: Phrases.of({}))
 
     @property
     def lexicon(self) -> Lexicon:
@@ -28,7 +29,13 @@ class WordList:
         ids = np.full(len(self.words), -1, np.int32)
         ids[order] = np.arange(len(order))
         kept = ids[self.ids] >= 0
-        return WordList([self.words[word] for word in order], self.keys[kept], ids[self.ids][kept])
+        words = [self.words[word] for word in order]
+        return WordList(words, self.keys[kept], ids[self.ids][kept], self.phrases.renumbered(ids))
+
+    def without(self, dropped: Array) -> "WordList":
+        """No text is read as these words any more. They keep their ids."""
+        kept = ~dropped[self.ids]
+        return replace(self, keys=self.keys[kept], ids=self.ids[kept])
 
 
 def candidate_words(

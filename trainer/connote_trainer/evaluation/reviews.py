@@ -10,7 +10,7 @@ import pyarrow as pa
 from connote.arrays import Array
 from connote.tables import Tables
 from connote.taxonomy import Taxonomy, path_name
-from connote.text import Lexicon, scan
+from connote.text import scan, terms_of
 from connote_trainer.reading import ReadOptions, Report
 from connote_trainer.scratch import opened_reviews
 
@@ -66,5 +66,5 @@ def place(sample: Sample, taxonomy: Taxonomy) -> tuple[Array, dict[str, str]]:
 def known_words(tables: Tables, texts: Sequence[str]) -> tuple[Array, Array]:
     """Return the ids of the texts' words that the model knows, and where each text's ids start."""
     units = scan(texts)
-    words = Lexicon.read(tables.arrays).words_of(units)
+    words = terms_of(tables.arrays, units)
     return words[words >= 0], np.concatenate([[0], np.cumsum(words >= 0)])[units.starts]

@@ -1,0 +1,1 @@
+"""The quality of word and text vectors, beside gensim's and fastText's."""

@@ -1,0 +1,89 @@
+"""Adds a corpus's phrases to its vocabulary."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.filler import filler_words
+from connote.languages import Profile
+from connote.text import CONTINUED, GLUED, UNKNOWN, Phrases, Units
+from connote.text.characters import SPACELESS, kind_of
+from connote_trainer.corpus.mentions import Mentions
+from connote_trainer.corpus.phrases import Passage, Runs, WordClasses, find_phrases
+from connote_trainer.corpus.vocabulary import WordList
+
+_SAMPLE_UNITS = 1 << 24
+"""Phrases are sought in this much of the shuffled corpus, so that memory does not grow with the rest."""
+_LEAST_REVIEWS = 5
+_WORDS_PER_PHRASE = 8
+
+Pieces = Callable[[], Iterable[tuple[slice, Units]]]
+"""Each call goes through the corpus, giving some reviews and their units at a time."""
+
+
+def with_phrases(
+    vocabulary: WordList, uses: Array, pieces: Pieces, authors: Array, language: Profile, min_count: int
+) -> tuple[WordList, Array]:
+    """Return the vocabulary with its phrases at the end, and how often each term is mentioned."""
+    words = vocabulary.words
+    is_filler = filler_words(words, uses, language)
+    is_determiner = [word in language.determiners for word in words]
+    classes = WordClasses(np.append(~is_filler, False), np.append(is_determiner, False))
+    passage = _sample(vocabulary.without(np.array(["-" in word for word in words])), pieces, authors)
+    runs = find_phrases(passage, classes, max(min_count, _LEAST_REVIEWS), len(words) // _WORDS_PER_PHRASE)
+    del passage
+    vocabulary = _adding(vocabulary, runs)
+
+    lexicon, phrases, tokens = vocabulary.lexicon, vocabulary.phrases, np.zeros(len(vocabulary.words), int)
+    for _, piece in pieces():
+        terms = phrases.joined(lexicon.words_of(piece), piece.starts)
+        tokens += np.bincount(terms - CONTINUED, minlength=len(tokens) - CONTINUED)[-CONTINUED:]
+    return vocabulary, Mentions(phrases).of_counts(tokens)
+
+
+def _sample(vocabulary: WordList, pieces: Pieces, authors: Array) -> Passage:
+    lexicon = vocabulary.lexicon
+    is_spaced = np.array([not _is_spaceless(word[0]) for word in vocabulary.words] + [False])
+    words, glued, starts, size, reviews = [], [], [np.zeros(1, int)], 0, 0
+    for span, piece in pieces():
+        found = np.insert(lexicon.words_of(piece), piece.starts[1:], UNKNOWN)
+        opens = np.flatnonzero(found != CONTINUED)
+        words.append(found[opens])
+        glued.append(
+            np.insert(piece.flags & GLUED > 0, piece.starts[1:], False)[opens] & is_spaced[words[-1]]
+        )
+        starts.append(size + opens.searchsorted(piece.starts[1:] + np.arange(1, len(piece.starts))))
+        size, reviews = size + len(opens), span.stop
+        if size >= _SAMPLE_UNITS:
+            break
+    return Passage(np.concatenate(words), np.concatenate(glued), np.concatenate(starts), authors[:reviews])
+
+
+def _adding(vocabulary: WordList, runs: Runs) -> WordList:
+    """The word "cast-iron" gives way to the phrase, so that both spellings are one term."""
+    names = [
+        _name([vocabulary.words[word] for word in words if word >= 0], glued)
+        for words, glued in zip(runs.words.tolist(), runs.glued.tolist(), strict=True)
+    ]
+    taken = {_spaced(name) for name in names}
+    vocabulary = vocabulary.without(np.array([_spaced(word) in taken for word in vocabulary.words]))
+    phrases = Phrases.build(len(vocabulary.words) + np.arange(len(names)), runs.words)
+    return replace(vocabulary, words=vocabulary.words + names, phrases=phrases)
+
+
+def _name(words: list[str], glued: list[bool]) -> str:
+    name = words[0]
+    for word, is_glued in zip(words[1:], glued[1:], strict=False):
+        is_unspaced = _is_spaceless(name[-1]) and _is_spaceless(word[0])
+        name += ("" if is_unspaced else "-" if is_glued else " ") + word
+    return name
+
+
+def _spaced(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def _is_spaceless(character: str) -> bool:
+    return not character.isascii() and kind_of(character) == SPACELESS
