@@ -52,6 +52,8 @@ def connote(store, monkeypatch, capsys):
             "sharp + lens - blade",
         ),
         ("neighbors great --same-polarity", lambda m: m.neighbors("great", same_polarity=True), "polarity"),
+        ("neighbors labtop --guess", lambda m: m.neighbors("labtop", guess=True), "labtop (guessed)"),
+        ("vectors labtop --guess", lambda m: m.vectors("labtop", guess=True), "guessed"),
         ("terms Knives --k 3", lambda m: m.terms("Knives", k=3), "Terms of Home > Knives"),
         (
             "terms --domain Novels --kind polarity --against Laptops --evidence 1",
