@@ -1,74 +1,67 @@
-"""Two torchrun processes over gloo beside one process: `python -m benchmarks.training.processes`."""
+"""All of `connote train` on one thread, on two, and on two torchrun processes of one thread each."""
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import AMAZON_TRAIN, print_table, timed
-from benchmarks.serving.harness import free_port
-from benchmarks.training.quality import likelihood, probe_tables, with_test_share
-from connote_trainer.corpus import Corpus
-from connote_trainer.fit.distributed import joined
-from connote_trainer.fit.loop import Run, fit
-from connote_trainer.methods import choose_plan, fitted_tables
-from connote_trainer.pipeline import prepare
-from connote_trainer.recipe import Recipe
-from connote_trainer.settings import FitSettings
+import numpy as np
+import pyarrow.parquet as pq
+from sklearn.linear_model import RidgeClassifier
+
+import connote
+from benchmarks.common import AMAZON_TEST, AMAZON_TRAIN, print_table
+from benchmarks.serving.harness import CONNOTE, free_port
+from benchmarks.training.scale import stages, train
+from benchmarks.training.synthetic import grow
 
 
-def compare(folder: Path, names: list[str]) -> None:
-    """Runs in each of the two processes."""
-    corpus, rows = with_test_share(Corpus.open(folder)), []
-    with joined("cpu", 0) as team:
-        for name in names:
-            plan = choose_plan(FitSettings(name), corpus.fitted_tokens)
-            runs = {"Two processes": Run(team=team), "One process, two threads": Run(threads=2)}
-            for label, run in list(runs.items())[: 2 if team.leads else 1]:
-                weights, seconds = timed(lambda run=run, plan=plan: fit(corpus, plan, run))
-                if team.leads:
-                    tables = fitted_tables(corpus, plan, weights)
-                    rows.append(
-                        [
-                            name,
-                            label,
-                            f"{seconds:.1f}",
-                            probe_tables(corpus, tables),
-                            likelihood(corpus, tables),
-                        ]
-                    )
-    if rows:
-        print_table(["Method", "Run", "Seconds", "Probe accuracy", "Likelihood"], rows)
+def two_processes() -> list[str]:
+    place = ["--master-addr=127.0.0.1", f"--master-port={free_port()}"]
+    return [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", *place, "-m", "connote"]
+
+
+def cpu_seconds() -> float:
+    """Of the commands that have finished."""
+    return os.times().children_user + os.times().children_system
+
+
+def quality(store: Path) -> list[float]:
+    """On real reviews that no run has seen: the scorer's accuracy, and a probe's for their categories."""
+    model, test = connote.load(store=str(store)), pq.read_table(AMAZON_TEST).to_pydict()
+    texts, labels, categories = test["text"], np.array(test["label"]), np.array(test["category"])
+    reviews = [{"text": text, "domain": domain} for text, domain in zip(texts, test["category"], strict=True)]
+    accuracy = np.mean(labels == [answer["label"] for answer in model.sentiment(reviews)["results"]])
+    vectors = model.embed(texts)[0]
+    probe = RidgeClassifier().fit(vectors[::2], categories[::2]).score(vectors[1::2], categories[1::2])
+    return [float(accuracy), float(probe)]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--file", type=Path, default=AMAZON_TRAIN)
-    parser.add_argument("--methods", nargs="+", default=["joint", "hierarchical", "dse"])
-    options = parser.parse_args()
-    if "LOCAL_RANK" in os.environ:
-        compare(options.file, options.methods)
-        return
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `connote train`.")
+    parser.add_argument("--times", type=int, default=10, help="the size of the corpus, in amazon24s")
+    arguments, options = parser.parse_known_args()
+    runs = {
+        "One thread": (CONNOTE, 1),
+        "Two threads": (CONNOTE, 2),
+        "Two processes of one thread": (two_processes(), 1),
+    }
+    rows, alone = [], None
     with tempfile.TemporaryDirectory() as scratch:
-        prepare(options.file, Recipe(), Path(scratch, "corpus"))
-        torchrun = [
-            sys.executable,
-            "-m",
-            "torch.distributed.run",
-            "--nproc-per-node=2",
-            f"--master-port={free_port()}",
-        ]
-        own = [
-            "-m",
-            "benchmarks.training.processes",
-            "--file",
-            f"{scratch}/corpus",
-            "--methods",
-            *options.methods,
-        ]
-        subprocess.run([*torchrun, *own], check=True)
+        file = Path(scratch, "reviews.parquet")
+        grow(AMAZON_TRAIN, file, arguments.times)
+        train(AMAZON_TEST, Path(scratch, "compiled.db"), "--epochs=1", *options)
+        for name, (command, threads) in runs.items():
+            store, before = Path(scratch, f"{len(rows)}.db"), cpu_seconds()
+            given = f"--threads={threads}", "--device=cpu", *options
+            result, seconds, _ = train(file, store, *given, command=command)
+            alone, busy = alone or seconds, (cpu_seconds() - before) / seconds / 2
+            pace = f"{seconds:.1f}", stages(result), f"{seconds / alone:.2f}", f"{busy:.0%}"
+            rows.append([name, *pace, result["metrics"]["log_likelihood"], *quality(store)])
+    pace = "Seconds", "Read + fit + analyse + publish", "Against one thread", "Two cores busy"
+    qualities = "Held-out log-likelihood", "Sentiment accuracy", "Category probe"
+    print_table([f"{arguments.times} times amazon24", *pace, *qualities], rows)
 
 
 if __name__ == "__main__":

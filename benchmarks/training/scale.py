@@ -5,6 +5,7 @@ import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
@@ -20,18 +21,26 @@ def private_megabytes(process: psutil.Process) -> float:
     return (memory.rss - memory.shared) / 1e6
 
 
-def train(file: Path, store: Path, *options: str) -> tuple[dict, float, float]:
+def train(
+    file: Path, store: Path, *options: str, command: Sequence[str] = CONNOTE
+) -> tuple[dict, float, float]:
     """Return what `connote train --json` prints, its wall time and its peak private memory."""
     with tempfile.TemporaryFile() as output:
         start, peak = time.perf_counter(), 0.0
-        command = [*CONNOTE, "train", str(file), "--store", str(store), "--json", *options]
+        command = [*command, "train", str(file), "--store", str(store), "--json", *options]
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             peak = max(peak, private_megabytes(process))
             time.sleep(0.02)
         seconds = time.perf_counter() - start
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
         output.seek(0)
         return json.load(output), seconds, peak
+
+
+def stages(result: dict) -> str:
+    return " + ".join(f"{result['seconds'][stage]:.1f}" for stage in ("read", "fit", "analyse", "publish"))
 
 
 def measure(name: str, file: Path, store: Path, *options: str) -> list[object]:
@@ -45,9 +54,15 @@ def measure(name: str, file: Path, store: Path, *options: str) -> list[object]:
             ).raise_for_status()
         served = psutil.Process(server.process.pid).memory_info().rss / 1e6
     sizes = result["tokens"] / 1e6, result["words"], len(result["domains"]), result["epochs"]
-    stages = " + ".join(f"{result['seconds'][stage]:.1f}" for stage in ("read", "fit", "analyse", "publish"))
     memory = (f"{size:,.0f}" for size in (peak, store.stat().st_size / 1e6, served))
-    return [name, *(f"{size:,.0f}" for size in sizes), f"{seconds:.1f}", stages, *memory, f"{ready:.1f}"]
+    return [
+        name,
+        *(f"{size:,.0f}" for size in sizes),
+        f"{seconds:.1f}",
+        stages(result),
+        *memory,
+        f"{ready:.1f}",
+    ]
 
 
 def main() -> None:

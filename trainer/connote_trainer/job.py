@@ -18,7 +18,6 @@ from connote_trainer.fit.checkpoint import Checkpoint
 from connote_trainer.fit.device import AUTO_GPU_TOKENS, choose_device
 from connote_trainer.fit.loop import Run
 from connote_trainer.fit.plan import FitPlan
-from connote_trainer.fit.team import Team
 from connote_trainer.methods import choose_plan
 from connote_trainer.pipeline import learn
 from connote_trainer.progress import Progress, quiet
@@ -26,6 +25,7 @@ from connote_trainer.reading import Report
 from connote_trainer.reading.finding import given_files
 from connote_trainer.recipe import Recipe
 from connote_trainer.settings import DeviceName, RunSettings
+from connote_trainer.team import Ranks
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,14 @@ def run_job(
     path = Path(settings.checkpoint or _default_checkpoint(source, destination))
     checkpoint = Checkpoint(path, settings.resume, settings.checkpoint_seconds, not settings.checkpoint)
 
-    with _team(device) as team:
-        if team.leads:  # Better to fail now than after the fit.
+    with _ranks(device) as ranks:
+        threads = min(ranks.gather(threads))  # Their shares are equal, so the slowest sets the pace anyway.
+        if ranks.leads:  # Better to fail now than after the fit.
             if destination:
                 destination.store.prepare()
             checkpoint.claim()
         least = AUTO_GPU_TOKENS if settings.device == "auto" else 0
-        run = Run(device, threads, checkpoint, team, progress if team.leads else quiet, least)
+        run = Run(device, threads, checkpoint, ranks, progress if ranks.leads else quiet, least)
         learned = learn(source, recipe, run, work_dir)
     if learned.tables is None:
         return None
@@ -110,9 +111,9 @@ def _default_checkpoint(source: Any, destination: Destination | None) -> Path:
     return cache_folder() / "checkpoints" / f"{name}-{key}"
 
 
-def _team(device: DeviceName) -> AbstractContextManager[Team]:
+def _ranks(device: DeviceName) -> AbstractContextManager[Ranks]:
     if "TORCHELASTIC_RUN_ID" not in os.environ:
-        return nullcontext(Team())
-    from connote_trainer.fit.distributed import joined
+        return nullcontext(Ranks())
+    from connote_trainer.team.distributed import joined
 
     return joined(device, int(os.environ["LOCAL_RANK"]))

@@ -66,7 +66,7 @@ def learn_corpus(
     with _timed(seconds, "fit"):
         plan = choose_plan(recipe.fit, corpus.fitted_tokens)
         weights = fit(corpus, plan, run)
-    if not run.team.leads:
+    if not run.ranks.leads:
         return None
     run.progress("Finding terms and training the scorer", None)
     with _timed(seconds, "analyse"):

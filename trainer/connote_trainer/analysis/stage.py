@@ -1,13 +1,14 @@
 """What follows the fit is a list of stages. Each method names its own, in `connote_trainer.methods`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from connote.tables import Tables
 from connote_trainer.corpus import Corpus
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.recipe import Recipe
+from connote_trainer.team import Ranks, Team
 
 if TYPE_CHECKING:
     from connote_trainer.corpus.build import ShuffledReviews
@@ -23,6 +24,11 @@ class Work:
     threads: int = 1
     reviews: "ShuffledReviews | None" = None
     """Their text, in the corpus's order, where it is still at hand."""
+    ranks: Ranks = field(default_factory=Ranks)
+
+    @property
+    def team(self) -> Team:
+        return Team(self.threads, self.ranks)
 
 
 Stage = Callable[[Work], Tables]

@@ -13,13 +13,13 @@ from connote_trainer.fit.checkpoint import Checkpoint
 from connote_trainer.fit.device import open_device
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.schedule import Round, rounds
+from connote_trainer.fit.sharing import SharedDevice, restore, round_chunks
 from connote_trainer.fit.signals import stop_on_signals
 from connote_trainer.fit.state import Weights, initial_weights
-from connote_trainer.fit.team import Team
 from connote_trainer.progress import Progress, quiet
 from connote_trainer.settings import DeviceName
+from connote_trainer.team import Ranks, Team
 
-_ROUNDS_PER_EPOCH, _CHUNKS_PER_ROUND = 3, 256
 _LARGEST_WEIGHT = 1e3
 _QUICK_SAVE_BYTES = 400e6
 """Larger tables take too long to save on the way out, so an interrupted fit keeps its last periodic save."""
@@ -36,10 +36,14 @@ class Run:
     device: DeviceName = "cpu"
     threads: int = 1
     checkpoint: Checkpoint | None = None
-    team: Team = field(default_factory=Team)
+    ranks: Ranks = field(default_factory=Ranks)
     progress: Progress = quiet
     least_gpu_tokens: int = 0
     """`learn` fits a smaller corpus on the CPU."""
+
+    @property
+    def team(self) -> Team:
+        return Team(self.threads, self.ranks)
 
 
 def fit(corpus: Corpus, plan: FitPlan, run: Run) -> Weights:
@@ -50,35 +54,31 @@ def fit(corpus: Corpus, plan: FitPlan, run: Run) -> Weights:
 
 
 def _fit(corpus: Corpus, plan: FitPlan, run: Run, stop: threading.Event) -> Weights:
-    weights, team, checkpoint = initial_weights(corpus, plan), run.team, run.checkpoint
-    about = {"data": corpus.checksum, **asdict(plan), "device": run.device, "processes": team.size}
+    weights, ranks, checkpoint = initial_weights(corpus, plan), run.ranks, run.checkpoint
+    about = {"data": corpus.checksum, **asdict(plan), "device": run.device, "processes": ranks.size}
     if run.device == "cpu":
         about["threads"] = run.threads  # They decide the size of a chunk.
-    team.check_same(about)
-    resumed = team.restore(checkpoint, weights, about) if checkpoint and checkpoint.resume else 0
+    ranks.check_same(about)
+    resumed = restore(ranks, checkpoint, weights, about) if checkpoint and checkpoint.resume else 0
     device = open_device(run.device, corpus, plan, weights, run.threads)
-    team.begin(device.weights)
+    shared = SharedDevice(ranks, device)
 
-    chunks_per_epoch = corpus.fitted_tokens // device.chunk_tokens + 1
-    round_chunks = team.round_chunks(chunks_per_epoch) or min(
-        _CHUNKS_PER_ROUND, -(-chunks_per_epoch // _ROUNDS_PER_EPOCH)
-    )
+    chunks = round_chunks(ranks, corpus.fitted_tokens // device.chunk_tokens + 1)
     doing = f"{'Resuming' if resumed else 'Fitting'} on {device.name}"
     done = tokens = 0
     next_save = time.monotonic() + (checkpoint.seconds if checkpoint else math.inf)
-    for round_ in rounds(corpus, plan, device.chunk_tokens, round_chunks):
+    for round_ in rounds(corpus, plan, device.chunk_tokens, chunks):
         left = round_.chunks[max(resumed - done, 0) :]
         done, tokens = done + len(round_.chunks), tokens + round_.tokens
         if not left:
             continue
         run.progress(doing, (tokens - round_.tokens) / (plan.epochs * corpus.fitted_tokens))
-        undone = team.train(device, left, stop)
+        undone = shared.train(left, stop)
         if not undone:
             _finish_round(device.weights, corpus, plan, round_)
-            team.begin(device.weights)
-        stopping = team.any(stop.is_set())
+        stopping = any(ranks.gather(stop.is_set()))
         quick = sum(table.nbytes for table in weights) < _QUICK_SAVE_BYTES
-        if checkpoint and team.leads and (quick if stopping else time.monotonic() > next_save):
+        if checkpoint and ranks.leads and (quick if stopping else time.monotonic() > next_save):
             started = time.monotonic()
             checkpoint.save(device.fetch(), done - undone, about)
             # Saving takes at most a twentieth of the time.
