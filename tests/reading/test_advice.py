@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from connote.errors import ConnoteError
+from connote.errors import ConnoteError, LimitExceeded
 from tests.reading.conftest import ROWS, table
 from tests.reading.test_formats import lines
 from tests.reading.test_inspect import run
@@ -139,7 +139,7 @@ def test_a_tar_archive_is_read_once_unpacked(read, save, tmp_path):
 def test_a_file_that_unpacks_too_far_is_read_once_saved_plain(read, monkeypatch):
     monkeypatch.setattr("connote_trainer.reading.sources.FREE_UNPACKED_BYTES", 1000)
     content = table(ROWS * 2000).encode()
-    with refused("plain CSV"):
+    with pytest.raises(LimitExceeded, match="plain CSV"):
         read(gzip.compress(content))
     assert read(content).report.kept == len(ROWS)
 
