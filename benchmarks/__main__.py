@@ -25,7 +25,7 @@ Written by `make bench`. [Benchmarks](../docs/benchmarks.md) explains each metho
 SECTIONS = {
     "fit": ("Fitting", "training.fit"),
     "train": ("Training from a file", "training.whole"),
-    "sentiment": ("Sentiment in process", "sentiment.reviews speed"),
+    "sentiment": ("Sentiment in process", "sentiment speed sentence_speed"),
     "queries": ("Queries in process", "serving.queries --store STORE"),
     "http": ("HTTP", "serving.routes --store STORE"),
     "footprint": ("Starting, size and memory", "serving.footprint --store STORE"),

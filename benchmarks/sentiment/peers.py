@@ -1,38 +1,48 @@
 """The classifiers that sentiment is measured against. Each returns a function from texts to P(positive)."""
 
+import json
 import re
+import tempfile
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 Predict = Callable[[Sequence[str]], np.ndarray]
 
+DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+
+_ANSWERS = Path(tempfile.gettempdir(), "connote-distilbert-answers.json")
 _TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 
 
-def fasttext_bigrams(texts: Sequence[str], labels: np.ndarray, folder: Path, threads: int) -> Predict:
-    import fasttext
+class FastText:
+    def __init__(self, texts: Sequence[str], labels: np.ndarray, threads: int) -> None:
+        import fasttext
 
-    def tokenised(text: str) -> str:
-        return " ".join(_TOKEN.findall(text.lower()))
+        order = np.random.default_rng(0).permutation(len(texts))
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+            file.writelines(f"__label__{labels[i]} {_tokenised(texts[i])}\n" for i in order)
+            file.flush()
+            # Ten dimensions are as accurate here as the default hundred, and faster.
+            self.model = fasttext.train_supervised(
+                file.name, wordNgrams=2, dim=10, lr=0.5, thread=threads, verbose=0
+            )
 
-    order = np.random.default_rng(0).permutation(len(texts))
-    (folder / "train.txt").write_text("".join(f"__label__{labels[i]} {tokenised(texts[i])}\n" for i in order))
-    # Ten dimensions are as accurate here as the default hundred, and faster.
-    model = fasttext.train_supervised(
-        str(folder / "train.txt"), wordNgrams=2, dim=10, lr=0.5, thread=threads, verbose=0
-    )
-
-    def predict(texts: Sequence[str]) -> np.ndarray:
-        names, chances = model.predict([tokenised(text) for text in texts])
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        names, chances = self.model.predict([_tokenised(text) for text in texts])
         chances = np.minimum(np.concatenate(chances), 1)
         return np.where([name == ["__label__1"] for name in names], chances, 1 - chances)
 
-    return predict
+
+def _tokenised(text: str) -> str:
+    return " ".join(_TOKEN.findall(text.lower()))
 
 
 def nb_svm(texts: Sequence[str], labels: np.ndarray) -> Predict:
@@ -59,3 +69,35 @@ def nb_svm(texts: Sequence[str], labels: np.ndarray) -> Predict:
 def tfidf_svm(texts: Sequence[str], labels: np.ndarray, analyzer: str, longest: int) -> Predict:
     vectorizer = TfidfVectorizer(analyzer=analyzer, ngram_range=(1, longest), sublinear_tf=True)
     return make_pipeline(vectorizer, LinearSVC(random_state=0)).fit(texts, labels).predict
+
+
+def balanced_tfidf(texts: Sequence[str], labels: np.ndarray) -> Predict:
+    regression = LogisticRegression(class_weight="balanced")
+    pipeline = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True), regression)
+    pipeline.fit(texts, labels)
+    return lambda texts: pipeline.predict_proba(texts)[:, 1]
+
+
+def vader(texts: Sequence[str]) -> np.ndarray:
+    """Its compound score, moved to run from 0 to 1."""
+    analyzer = SentimentIntensityAnalyzer()
+    return np.array([(analyzer.polarity_scores(text)["compound"] + 1) / 2 for text in texts])
+
+
+@cache
+def distilbert_pipeline() -> Callable[[list[str]], list[dict]]:
+    import torch
+    from transformers import pipeline
+
+    torch.set_num_threads(1)
+    return partial(pipeline("text-classification", DISTILBERT, device="cpu"), batch_size=32, truncation=True)
+
+
+def distilbert(texts: Sequence[str]) -> np.ndarray:
+    """It takes minutes, so its answers are kept between runs."""
+    known = json.loads(_ANSWERS.read_text()) if _ANSWERS.exists() else {}
+    if new := sorted(set(texts) - known.keys(), key=len):
+        for text, answer in zip(new, distilbert_pipeline()(new), strict=True):
+            known[text] = answer["score"] if answer["label"] == "POSITIVE" else 1 - answer["score"]
+        _ANSWERS.write_text(json.dumps(known))
+    return np.array([known[text] for text in texts])

@@ -1,8 +1,6 @@
 """gensim and fastText behind FastAPI, as a skilled user would write them: no reply is validated."""
 
-import tempfile
 from binascii import b2a_base64
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -13,7 +11,7 @@ from pydantic import BaseModel
 
 import connote
 from benchmarks.common import AMAZON_TRAIN
-from benchmarks.sentiment.peers import fasttext_bigrams
+from benchmarks.sentiment.peers import FastText
 from connote.index import used_words
 from connote.model import Model
 from connote.tables import Usage
@@ -54,9 +52,7 @@ def _json(results: list[dict]) -> Response:
 def create_app() -> FastAPI:
     """gensim gets its vectors from CONNOTE_STORE, and fastText is trained here."""
     vectors, reviews = keyed_vectors(connote.load()), pq.read_table(AMAZON_TRAIN).to_pydict()
-    with tempfile.TemporaryDirectory() as folder:
-        labels = (np.array(reviews["label"]) == "positive").astype(int)
-        predict = fasttext_bigrams(reviews["text"], labels, Path(folder), threads=2)
+    predict = FastText(reviews["text"], (np.array(reviews["label"]) == "positive").astype(int), threads=2)
     del reviews
     app = FastAPI(openapi_url=None, telemetry=dict.fromkeys(("tracing", "metrics", "logs"), False))
 

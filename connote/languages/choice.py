@@ -9,7 +9,7 @@ from connote.arrays import Array
 from connote.languages.profile import NO_PROFILE, Profile, profiles
 
 _COMMONEST, _SHORT_WORDS, _MOST_LETTERS = 500, 25, 3
-_LEAST_SHARE, _LEAST_UNSPACED_SHARE = 0.72, 0.4
+_LEAST_SHARE, _LEAST_UNSPACED_SHARE = 0.75, 0.4
 """A related language shares up to about two thirds. Without spaces, words of every kind are short."""
 
 
@@ -23,7 +23,9 @@ def choose_profile(words: Sequence[str], counts: Array) -> Profile:
 
     def share(profile: Profile) -> float:
         own = uses.keys() & (profile.grammar | profile.praise | profile.blame)
-        return sum(uses[word] for word in own) / max(sum(uses.values()), 1)
+        # Of the longest, many are not grammar in any language.
+        others = sum(uses[word] / (4 if len(word) == _MOST_LETTERS else 1) for word in uses.keys() - own)
+        return (known := sum(uses[word] for word in own)) / max(known + others, 1)
 
     best = max(profiles().values(), key=share)
     return best if share(best) >= (_LEAST_SHARE if best.spaced else _LEAST_UNSPACED_SHARE) else NO_PROFILE

@@ -73,13 +73,8 @@ NO_PROFILE = Profile("und", "unknown")
 @cache
 def profiles() -> Mapping[str, Profile]:
     found = sorted((files(__package__) / "profiles").iterdir(), key=lambda file: file.name)
-    codes = {file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8")) for file in found}
-    return {
-        code: Profile(
-            code, **fields["language"], **{kind: _words(text) for kind, text in fields["words"].items()}
-        )
-        for code, fields in codes.items()
-    }
+    read = (_read(file.name.removesuffix(".toml"), file.read_text("utf-8")) for file in found)
+    return {profile.code: profile for profile in read}
 
 
 def profile_of(code: str | None) -> Profile:
@@ -87,5 +82,9 @@ def profile_of(code: str | None) -> Profile:
     return profiles().get(code or "", NO_PROFILE)
 
 
-def _words(text: str) -> Words:
-    return frozenset(word.replace("_", " ") for word in text.split())
+def _read(code: str, text: str) -> Profile:
+    tables = tomllib.loads(text)
+    lists = {
+        kind: frozenset(w.replace("_", " ") for w in words.split()) for kind, words in tables["words"].items()
+    }
+    return Profile(code, **(tables["language"] | lists))

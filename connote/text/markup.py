@@ -1,7 +1,9 @@
-"""Removes the HTML that review sites leave in text, without moving any character."""
+"""Removes the HTML and the mojibake that review sites leave in text, without moving any character."""
 
 import html
 import re
+
+from connote.text.garbled import repaired
 
 FILLER = "\u00ad"
 """A soft hyphen, which the scanner reads as nothing at all."""
@@ -18,6 +20,7 @@ def _decode(match: re.Match[str]) -> str:
 
 def without_markup(text: str) -> str:
     """Return text of the same length, so that offsets still point into the original."""
+    text = repaired(text, FILLER)
     if "<" in text:
         text = _TAG.sub(lambda match: " " * len(match[0]), text)
     if "&" in text:

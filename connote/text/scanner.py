@@ -72,6 +72,20 @@ def chain(first: np.uint64, second: np.uint64) -> np.uint64:
     return mix(first * np.uint64(characters.BASE) + second)
 
 
+def phrase_keys(units: Units) -> Array:
+    """The key of each text's units taken as one run, or 0 where it has none."""
+    return _chained(units.keys, units.starts)
+
+
+@kernel
+def _chained(keys: Array, starts: Array) -> Array:
+    chained = np.zeros(len(starts) - 1, np.uint64)
+    for text in range(len(chained)):
+        for at in range(starts[text], starts[text + 1]):
+            chained[text] = chain(chained[text], keys[at]) if at > starts[text] else keys[at]
+    return chained
+
+
 @kernel
 def _unseen(codes: Array, kinds: Array) -> Array:
     found = np.empty(len(codes), np.uint32)

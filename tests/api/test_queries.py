@@ -15,6 +15,7 @@ def as_json(reply):
 
 
 REVIEWS = [{"text": "lightweight", "domain": "Laptops"}, {"text": "lightweight"}, "", "😀", "Not bad at all!"]
+AIMED = {"text": "Love the screen. I hate the battery.", "targets": ["battery"]}
 ROUTES = {"neighbors_batch": "neighbors", "word": "words"}
 
 
@@ -37,6 +38,7 @@ ROUTES = {"neighbors_batch": "neighbors", "word": "words"}
         ("GET", "terms", {"domain": "Media", "kind": "polarity", "k": 9, "evidence": 1}),
         ("GET", "word", {"word": "memory", "k": 2}),
         ("POST", "sentiment", {"reviews": REVIEWS, "domain": "Novels", "explain": True}),
+        ("POST", "sentiment", {"reviews": [*REVIEWS, AIMED], "sentences": True, "targets": ["all"]}),
     ],
 )
 def test_a_route_answers_as_the_model_does(client, sample_model, method, query, arguments):

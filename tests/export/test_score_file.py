@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+import re
 import tracemalloc
 
 import pyarrow as pa
@@ -10,7 +11,8 @@ import pytest
 
 from tests.export.conftest import read_csv
 
-ADDED = [f"connote_{name}" for name in ("label", "probability", "rating", "coverage", "domain", "model")]
+FIELDS = "label", "probability", "rating", "coverage", "domain", "model", "tone", "scale"
+ADDED = [f"connote_{name}" for name in FIELDS]
 GOOD, BAD = "This is great and I love it", "This is terrible, a waste of money"
 
 
@@ -33,6 +35,21 @@ def test_every_row_keeps_its_place_and_gets_the_querys_score(cli, sample_file, s
         (row["connote_label"], float(row["connote_probability"]), row["connote_domain"]) for row in after
     ] == [(result["label"], result["probability"], result["domain"]) for result in expected["results"]]
     assert summary["rows"] == sum(summary["labels"].values()) == len(before)
+
+
+def test_a_file_gets_the_same_answers_as_arguments_with_sentences_and_targets(cli, tmp_path):
+    texts = ["Love the lens. I hate the zoom!", "Five Stars", "I wouldnâ€™t recommend the zoom"]
+    write_rows(tmp_path / "in.csv", [["text"], *([text] for text in texts)])
+    options = "--sentences", "--target", "lens", "--target", "zoom"
+    rows = list(csv.DictReader(io.StringIO(cli("sentiment", "--file", "in.csv", *options).out)))
+    results = cli("sentiment", *texts, *options, "--json").json["results"]
+    assert [float(row["connote_probability"]) for row in rows] == [each["probability"] for each in results]
+    assert [row["connote_tone"] for row in rows] == ["mixed", "positive", "negative"]
+    lens, zoom = (target["probability"] for target in results[0]["targets"])
+    assert rows[0]["connote_targets"] == f"positive ({lens:.2f}): lens\nnegative ({zoom:.2f}): zoom"
+    assert rows[0]["connote_sentences"].endswith("): I hate the zoom!")
+    assert rows[0]["connote_scale"] == "1 to 5"
+    assert re.search(r"target: zoom +negative", cli("sentiment", texts[0], *options).out)
 
 
 def test_each_category_goes_to_the_nearest_known_domain(cli, tmp_path):

@@ -27,9 +27,20 @@ def test_unknown_is_wrong_and_a_neutral_review_counts_only_for_the_rating():
     assert sentiment_metrics(scores, np.full(3, -1)) == {}
 
 
-@pytest.mark.parametrize("truth", [(0.4, 1.0), (2.5, -2.0)])
-def test_calibration_recovers_the_slope_and_shift(truth):
+def test_recall_shows_what_accuracy_hides():
+    always_kind = Scores(np.full(50, 0.9), np.ones(50, bool), np.ones(50), None)
+    metrics = sentiment_metrics(always_kind, np.array([0] + [1] * 49))
+    names = "accuracy", "majority_accuracy", "recall_positive", "recall_negative"
+    assert [metrics[name] for name in names] == [0.98, 0.98, 1, 0]
+
+
+@pytest.mark.parametrize("truth", [(0.4, 1.0, 0.5), (2.5, -2.0, 0.0)])
+def test_calibration_recovers_the_factors(truth):
     random = np.random.default_rng(0)
-    inputs = np.column_stack([random.normal(0, 3, 20_000), random.uniform(0.5, 1, 20_000)])
+    inputs = np.column_stack(
+        [random.normal(0, 3, 20_000), random.uniform(0.5, 1, 20_000), random.normal(0, 2, 20_000)]
+    )
     targets = (random.random(len(inputs)) < sigmoid(inputs @ truth)).astype(float)
-    assert calibrate(inputs, targets) == pytest.approx(truth, abs=0.12)
+    assert calibrate(inputs, targets, np.ones(len(inputs)), np.array([1.3, 0, 0.25])) == pytest.approx(
+        truth, abs=0.12
+    )

@@ -19,7 +19,7 @@ def log_odds(result):
 
 def test_a_result_has_its_label_probability_rating_and_domain(sample_tables):
     good, bad = ask(sample_tables, ["Excellent, I love it.", "Terrible, I returned it."], "Laptops")
-    assert set(good) == {"label", "probability", "coverage", "domain", "rating"}
+    assert set(good) == {"label", "tone", "probability", "coverage", "domain", "rating", "scale"}
     assert (good["label"], good["domain"], good["coverage"]) == ("positive", "Tech > Laptops", 1)
     assert bad["label"] == "negative"
     assert bad["probability"] < 0.2 < 0.8 < good["probability"]
@@ -48,7 +48,7 @@ def test_negation_turns_a_word_around_until_the_clause_ends(sample_tables):
     [
         "",
         " \n",
-        "👍👍",
+        "🚲🚲",
         "!!!",
         "16 32",
         "<br>",
@@ -88,7 +88,7 @@ def test_a_long_review_is_read_to_its_end(sample_tables):
 
 
 def test_an_explanation_points_into_the_original_text(sample_tables):
-    text = "😀 I got it in March.<br>It doesn&#39;t work, and the usb-c port is TERRIBLE"
+    text = "🚲 I got it in March.<br>It doesn&#39;t work, and the usb-c port is TERRIBLE"
     spans = ask(sample_tables, ["Great.", text], explain=True)[1]["explanation"]
     assert all(text[span["start"] : span["end"]] == span["text"] for span in spans)
     assert {span["text"] for span in spans[:2]} == {"doesn&#39;t work", "TERRIBLE"}

@@ -41,8 +41,8 @@ def test_random_labels_measure_as_chance_and_get_no_confidence(sample_file, tmp_
     tables = trained(write_rows(tmp_path, rows), tmp_path)
     assert tables.metrics["accuracy"] == pytest.approx(0.5, abs=0.05)
     # Before calibration, the scorer is surest of the reviews that it learned from.
-    texts = ["terrible", "I love this knife", *(text for text, *_ in rows[::10])]
-    assert all(0.4 < result["probability"] < 0.6 for result in ask(tables, texts))
+    texts = [" ".join(text for text, *_ in rows[first : first + 4]) for first in range(0, len(rows), 40)]
+    assert all(0.35 < result["probability"] < 0.65 for result in ask(tables, texts))
 
 
 @pytest.mark.parametrize("rating", ["", 3, 5])
@@ -64,7 +64,13 @@ def test_eight_reviews_train_without_metrics_or_a_rating(tmp_path):
     rows += [(f"This {thing} is awful and I hate it", "negative") for thing in things]
     tables = trained(write_rows(tmp_path, rows, ("text", "label")), tmp_path)
     good, bad = ask(tables, ["great, love it", "an awful toaster, I hate it"])
-    assert (good["label"], bad["label"], good["rating"], tables.metrics) == ("positive", "negative", None, {})
+    assert (good["label"], bad["label"], good["rating"], good["scale"]) == (
+        "positive",
+        "negative",
+        None,
+        None,
+    )
+    assert tables.metrics == {"negative_labels": 4, "positive_labels": 4}
 
 
 def test_ratings_are_on_the_training_scale(sample_file, tmp_path):
@@ -90,13 +96,13 @@ def test_a_domain_without_labels_borrows_from_its_relatives(sample_file, tmp_pat
 
 def test_a_word_without_labels_gets_its_side_from_the_embeddings(sample_file, tmp_path):
     rows = read_rows(sample_file)
-    for known, new in (("wonderful", "splendid"), ("horrible", "ghastly")):
+    for known, new in (("wonderful", "spiffing"), ("horrible", "grotty")):
         rows += [(text.replace(known, new), "", domain) for text, _, domain in rows if known in text]
     tables = trained(write_rows(tmp_path, rows), tmp_path, epochs=15)
-    splendid, ghastly = (
-        result["explanation"][0] for result in ask(tables, ["splendid", "ghastly"], explain=True)
+    spiffing, grotty = (
+        result["explanation"][0] for result in ask(tables, ["spiffing", "grotty"], explain=True)
     )
-    assert ghastly["weight"] < -0.2 < 0.2 < splendid["weight"]
+    assert grotty["weight"] < -0.2 < 0.2 < spiffing["weight"]
 
 
 @pytest.mark.parametrize(

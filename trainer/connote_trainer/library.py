@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TypeVar
 from connote.errors import UnknownDomain
 from connote.model import Model
 from connote.options import About, build, explained
+from connote.queries.sentiment import SentencesOption, TargetsOption
 from connote_trainer.progress import Progress, shown
 from connote_trainer.reading.options import ReadOptions
 from connote_trainer.recipe import Recipe
@@ -90,6 +91,8 @@ def score_file(
         str | Sequence[str], About("Column of category paths, or one for each level.")
     ] = (),
     explain: Annotated[bool, About("Add a column of the words that moved each score.")] = False,
+    sentences: SentencesOption = False,
+    targets: TargetsOption = (),
     overwrite: Annotated[bool, About("Replace the output if it exists.")] = False,
     as_json: Annotated[bool, About("Write one JSON object to a stream, in place of CSV.")] = False,
     progress: ProgressOption = True,
@@ -100,7 +103,7 @@ def score_file(
 
     (reading,) = build({**options, "domain": domain_column}, ReadOptions)
     try:
-        scorer = RowScorer(model, domain, explain=explain)
+        scorer = RowScorer(model, domain, explain=explain, sentences=sentences, targets=targets)
     except UnknownDomain as error:  # In training, the same option names a column.
         raise UnknownDomain(f"{error.message} To name a column of categories, use --domain-column.") from None
     with shown(progress) as show:

@@ -46,6 +46,7 @@ def score_file(model: Model, file: str, output: Path | None, as_json: bool, **op
 def _describe(summary: dict[str, Any], output: Path | None) -> Iterator[str]:
     labels = ", ".join(f"{count:,} {label}" for label, count in summary["labels"].items())
     yield f"Scored {summary['rows']:,} rows with {summary['model']}: {labels}."
+    yield "By tone: " + ", ".join(f"{count:,} {tone}" for tone, count in summary["tones"].items()) + "."
     if (unknown := summary["unknown_categories"])["rows"]:
         yield f"Rows in a category that the model lacks, scored in the nearest domain: {unknown['rows']:,}"
         yield from (f"  {category} as {domain}" for category, domain in unknown["examples"].items())

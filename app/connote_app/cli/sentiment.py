@@ -1,5 +1,6 @@
 """`connote sentiment`."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,7 @@ import connote
 from connote.errors import InputError
 from connote.model import Model
 from connote.queries.base import DomainName
+from connote.queries.sentiment import Sentiment
 from connote_app.cli.declared import taking
 from connote_app.cli.export import ForceOption
 from connote_app.cli.options import JsonOption, ModelOption, StoreOption, as_text
@@ -45,12 +47,24 @@ def sentiment(
     if as_json:
         return print_json(reply)
     say(f"Sentiment in {reply['results'][0]['domain']} ({reply['model']})")
-    rows = [
-        {
-            **result,
-            "text": text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 3] + "...",
-            "because": [f"{span['text']} {span['weight']:+.2f}" for span in result.get("explanation", [])],
-        }
-        for text, result in zip(texts, reply["results"], strict=True)
-    ]
-    return print_table(rows, ["text", "label", "probability", "rating", "coverage", "because"])
+    rows = [row for text, result in zip(texts, reply["results"], strict=True) for row in _rows(text, result)]
+    return print_table(rows, ["text", "tone", "label", "probability", "rating", "coverage", "because"])
+
+
+def _rows(text: str, result: Sentiment) -> Iterator[dict[str, Any]]:
+    """The review, then each of its sentences and mentions."""
+    rating, scale = result["rating"], result["scale"]
+    yield {
+        **result,
+        "text": _shortened(text),
+        "rating": f"{rating:.1f} of {scale[1]:g}" if scale and rating is not None else None,
+        "because": [f"{span['text']} {span['weight']:+.2f}" for span in result.get("explanation", [])],
+    }
+    for kind, parts in (("sentence", result.get("sentences", [])), ("target", result.get("targets", []))):
+        yield from (
+            {**part, "text": f"  {kind}: {_shortened(text[part['start'] : part['end']])}"} for part in parts
+        )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 3] + "..."

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 from connote.errors import InputError
 from connote.export.files import Summary
 from connote.model import Model
-from connote.queries.sentiment import Review
+from connote.queries.sentiment import Review, Sentence, ToneName
 from connote.taxonomy import Path, path_name
 
 _FIELDS = ("label", "probability", "rating", "coverage", "domain")
@@ -16,19 +16,24 @@ _EXAMPLES = 5
 
 
 class RowScorer:
-    """`domain` answers for the rows whose category is missing, or unknown from its first level on."""
+    """`domain` answers for the rows whose category is missing, or unknown from its first level on.
 
-    def __init__(self, model: Model, domain: str | None = None, *, explain: bool = False) -> None:
-        self._model, self._explain = model, explain
+    `asked` holds options of `Model.sentiment`.
+    """
+
+    def __init__(self, model: Model, domain: str | None = None, **asked: Any) -> None:
+        self._model, self._asked = model, asked
         self._tree = model.tables.taxonomy
         self._fallback = self._tree.resolve(domain)
         self.version = {"model": model.name, "fingerprint": model.fingerprint}
         self._prefix = ""
         self._labels = Counter(dict.fromkeys(("positive", "negative", "unknown"), 0))
+        self._tones = Counter(dict.fromkeys(get_args(ToneName), 0))
         self._domains: Counter[str] = Counter()
         self._inexact = 0
         self._examples: dict[str, str] = {}
-        model.sentiment(model.tables.words[0])  # A model without sentiment refuses before a row is read.
+        # A model without sentiment, or a bad option, is refused before a row is read.
+        self._sample = model.sentiment(model.tables.words[0], **asked)["results"][0]
 
     @property
     def rows(self) -> int:
@@ -40,14 +45,23 @@ class RowScorer:
         """Return the new columns, under names that are not among the input's `names`."""
         domains = {path: self._domain_of(path, rows) for path, rows in Counter(paths).items()}
         reviews = [Review(text=text, domain=domains[path]) for text, path in zip(texts, paths, strict=True)]
-        results: list[Any] = self._model.sentiment(reviews, explain=self._explain)["results"]
+        results: list[Any] = self._model.sentiment(reviews, **self._asked)["results"]
         columns = {field: [result[field] for result in results] for field in _FIELDS}
         columns["model"] = [self._model.name] * len(results)
-        if self._explain:
+        if "explanation" in self._sample:
             columns["because"] = [
                 "; ".join(f"{span['text']} ({span['weight']:+.2f})" for span in result["explanation"])
                 for result in results
             ]
+        columns["tone"] = [result["tone"] for result in results]
+        if scale := self._sample["scale"]:
+            columns["scale"] = ["{:g} to {:g}".format(*scale)] * len(
+                results
+            )  # A sheet takes "1-5" for a date.
+        for field in ("sentences", "targets"):
+            if field in self._sample:
+                columns[field] = [_cell(text, row[field]) for text, row in zip(texts, results, strict=True)]
+        self._tones.update(columns["tone"])
         self._labels.update(columns["label"])
         self._domains.update(columns["domain"])
         self._prefix = self._prefix or _free_prefix(names)
@@ -61,6 +75,7 @@ class RowScorer:
             **self.version,
             "rows": self.rows,
             "labels": dict(self._labels),
+            "tones": dict(self._tones),
             "domains": dict(self._domains.most_common()),
             "unknown_categories": {"rows": self._inexact, "examples": self._examples},
         }
@@ -72,6 +87,15 @@ class RowScorer:
             if len(self._examples) < _EXAMPLES:
                 self._examples[path_name(path)] = self._tree[node].name
         return self._tree[node].id
+
+
+def _cell(text: str, parts: Sequence[Sentence]) -> str:
+    """A line for each part, as "negative (0.03): battery"."""
+    return "\n".join(
+        f"{part['tone']} ({part['probability']:.2f}): {' '.join(text[part['start'] : part['end']].split())}"
+        for part in parts
+        if part["probability"] is not None
+    )
 
 
 def _free_prefix(names: Sequence[str]) -> str:

@@ -1,32 +1,75 @@
-"""Platt scaling: the slope and shift that make a model's probabilities true of unseen reviews."""
+"""Platt scaling: the factors that make a model's probabilities true of unseen reviews."""
+
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.sentiment.linear import sigmoid
+from connote.sentiment.judge import Judge, text_sums
+from connote.sentiment.linear import Linear, sigmoid
+from connote.sentiment.weighing import known_words
+from connote.taxonomy import ROOT
+from connote_trainer.corpus.arrays import Corpus, ranges
+from connote_trainer.corpus.units import units_of
+from connote_trainer.sentiment.tasks import USUAL_SLOPE, Task
 
-_USUAL, _PRECISION = np.array([1.3, 0.0]), np.diag([4.0, 0.5])
-"""A Gaussian prior on the slope and the shift, which decides when the reviews are few."""
-_LEAST_SLOPE = 0.05
-_FOLDS = 5
+Model = TypeVar("Model", bound=Linear)
+
+USUAL_VALENCE_GAIN = 0.25
+
+_PRECISION = np.diag([4.0, 0.5, 30.0])
+"""Of the Gaussian prior around the usual factors, which decides when the reviews are few."""
+_LEAST = 0.05, -np.inf, 0.0
+_UNITS_AT_ONCE = 1 << 18
 
 
-def calibrate(inputs: Array, targets: Array) -> Array:
-    """Return the slope and shift. A row of `inputs` is a review's log-odds and its fullness."""
-    inputs, targets = inputs[~np.isnan(targets)], targets[~np.isnan(targets)]
-    fitted = np.zeros(2)
+@dataclass(frozen=True)
+class Calibration:
+    """One model's answers for the corpus's first reviews, which it has not seen."""
+
+    inputs: Array
+    """With domains and then without: each review's log-odds, fullness and known words."""
+    targets: Array
+    weights: Array
+    usual: Array
+
+    @classmethod
+    def of(cls, corpus: Corpus, judge: Judge, model: Linear, task: Task, is_new: Array) -> Self:
+        inputs = np.empty((2, len(is_new), 3))
+        for first, stop in ranges(corpus.unit_starts, _UNITS_AT_ONCE, 0, len(is_new)):
+            units = units_of(corpus, first, stop)
+            for own, nodes in zip(
+                inputs, (corpus.nodes[first:stop], np.full(stop - first, ROOT)), strict=True
+            ):
+                features = judge.features(units, nodes)
+                own[first:stop, 0] = model.log_odds(model.evidence(features), features, nodes)
+                own[first:stop, 1] = features.fullness
+                own[first:stop, 2] = text_sums(known_words(features), units.starts) * features.evidence_scale
+        gain = judge.blend.valence_gain[ROOT] if model is judge.label else 0
+        inputs[..., 2] *= model is judge.label
+        targets = task.targets(slice(0, len(is_new)))
+        usual = np.array([[USUAL_SLOPE, 0, gain], [task.root_slope, 0, gain]])
+        return cls(
+            inputs, np.nan_to_num(targets), task.weights(targets) * (is_new & ~np.isnan(targets)), usual
+        )
+
+    def applied(self, model: Model, left_out: slice = slice(0)) -> tuple[Model, Array]:
+        """Return the calibrated model, and each node's gain for known words."""
+        weights = self.weights.copy()
+        weights[left_out] = 0
+        in_domain, at_root = map(calibrate, self.inputs, [self.targets] * 2, [weights] * 2, self.usual)
+        factors = np.tile(in_domain, (len(model.gain), 1))
+        factors[ROOT] = at_root
+        slope, shift, valence_gain = factors.T
+        return replace(model, gain=slope * model.gain, bias=slope * model.bias + shift), valence_gain.copy()
+
+
+def calibrate(inputs: Array, targets: Array, weights: Array, usual: Array) -> Array:
+    """A factor for each column of `inputs`."""
+    fitted = np.zeros(len(usual))
     for _ in range(25):  # Newton's method, which cannot overshoot far from zero.
         p = sigmoid(inputs @ fitted)
-        gradient = inputs.T @ (targets - p) + _PRECISION @ (_USUAL - fitted)
-        fitted += np.linalg.solve((inputs.T * (p * (1 - p))) @ inputs + _PRECISION, gradient)
-    return np.maximum(fitted, [_LEAST_SLOPE, -np.inf])
-
-
-def cross_calibrated(inputs: Array, targets: Array) -> Array:
-    """Each review's log-odds under a calibration that was fitted to other reviews."""
-    log_odds, folds = np.zeros(len(inputs)), np.arange(len(inputs)) % _FOLDS
-    for fold in range(_FOLDS):
-        log_odds[folds == fold] = inputs[folds == fold] @ calibrate(
-            inputs[folds != fold], targets[folds != fold]
-        )
-    return log_odds
+        gradient = inputs.T @ (weights * (targets - p)) + _PRECISION @ (usual - fitted)
+        fitted += np.linalg.solve((inputs.T * (weights * p * (1 - p))) @ inputs + _PRECISION, gradient)
+    return np.maximum(fitted, _LEAST)

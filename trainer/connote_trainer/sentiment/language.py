@@ -1,12 +1,12 @@
 """Learns what the corpus's language looks like, from its own word counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
-from connote.sentiment.language import FOREIGN, MISSPELT, NATIVE, NUMBER, Language
+from connote.sentiment.language import FOREIGN, MISSPELT, NATIVE, NUMBER, RARE, Language
 from connote.text import UNKNOWN, WORD, Lexicon, scan
 from connote_trainer.corpus.arrays import FLAG_BITS, Corpus, ranges
 from connote_trainer.corpus.people import People
@@ -28,8 +28,11 @@ _LEAST_SHARE, _FOREIGN_SHARE, _TYPO_SHARE, _UNKNOWN_SHARES = 0.025, 0.002, 0.05,
 _MISSPELT_WORDS, _MISSPELT_LETTERS = 4_000, range(5, 20)
 
 
-def learn_language(corpus: Corpus, first: int) -> Language:
-    """Use the reviews from `first` on. They are shuffled, so a huge corpus's start stands for all of it."""
+def learn_language(corpus: Corpus, first: int, listed: Iterable[str], base: Language | None) -> Language:
+    """Use the reviews from `first` on. They are shuffled, so a huge corpus's start stands for all of it.
+
+    The `listed` words belong to the language even if no review has them, as do those that `base` knows.
+    """
     counts, _ = _tally(corpus, first, np.zeros(len(corpus.unit_keys), np.bool_))
     total, descending = max(int(counts.sum()), 1), np.sort(counts)[::-1]
     edges = descending[np.cumsum(descending).searchsorted(np.multiply(_BAND_SHARES, counts.sum()))]
@@ -47,12 +50,35 @@ def learn_language(corpus: Corpus, first: int) -> Language:
     shares[UNKNOWN] = np.clip(12 / np.sqrt(known.sum() + 1), *_UNKNOWN_SHARES)
 
     typos, places, meant = _typos(corpus.words)
-    # A later entry replaces an earlier one, so no word of the corpus is taken for a typo.
+    spelt = [word for word in listed if word.isalnum()]
+    units = scan(spelt)
+    # They speak for the language as its commonest words do, but for short ones that others have too.
+    lengths = np.digitize([len(word.encode()) for word in spelt], _BAND_LETTERS)
+    is_sure = (lengths == len(_BAND_LETTERS)) | np.isin(spelt, list(corpus.language.grammar))
+    listed_kinds = np.where(is_sure, NATIVE, RARE) + lengths
+    listed_kinds[[word.isdigit() for word in spelt]] = NUMBER
+    # A later entry replaces an earlier one, so no word is taken for a typo.
     table = Lexicon.build(
-        np.concatenate([typos, corpus.unit_keys[known]]),
-        np.concatenate([MISSPELT + places, kinds[known]]).astype(np.int32),
+        np.concatenate([typos, units.keys[units.starts[:-1]], corpus.unit_keys[known]]),
+        np.concatenate([MISSPELT + places, listed_kinds, kinds[known]]).astype(np.int32),
     )
-    return Language(table.keys, table.words, meant, np.log(shares / _SHARES_ABROAD))
+    own = Language(table.keys, table.words, meant, np.log(shares / _SHARES_ABROAD))
+    return own if base is None else _joined(*sorted([base, own], key=lambda one: _words(one).sum()))
+
+
+def _words(language: Language) -> Array:
+    return (language.words >= 0) & (language.words < MISSPELT)
+
+
+def _joined(smaller: Language, larger: Language) -> Language:
+    """The one that knows more words decides, but takes no word of the other for a typo or a stray."""
+    typos, is_native = larger.words >= MISSPELT, larger.words >= NATIVE
+    parts = [(larger, typos | _words(larger)), (smaller, _words(smaller)), (larger, is_native & ~typos)]
+    table = Lexicon.build(
+        np.concatenate([language.keys[kept] for language, kept in parts]),
+        np.concatenate([language.words[kept] for language, kept in parts]),
+    )
+    return Language(table.keys, table.words, larger.meant, larger.evidence)
 
 
 def _letters(corpus: Corpus) -> Array:

@@ -34,6 +34,12 @@ def sentiment_metrics(scores: Scores, labels: Array, ratings: Array | None = Non
     metrics = {
         "accuracy": accuracy(labels[labelled], scores.labels[labelled]),
         "macro_f1": macro_f1(labels[labelled], scores.labels[labelled]),
+        "majority_accuracy": float(np.bincount(labels[labelled]).max() / labelled.sum()),
+        **{
+            f"recall_{name}": float(np.mean(scores.labels[labels == side] == side))
+            for side, name in enumerate(("negative", "positive"))
+            if (labels == side).any()
+        },
         "calibration_error": calibration_error(labels[answered], scores.probability[answered]),
         "unknown": float(1 - scores.readable[labelled].mean()),
         "reviews": int(labelled.sum()),

@@ -3,21 +3,24 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
-from connote.sentiment.features import ABSENT, Features, Negation, features_of, word_slots
+from connote.sentiment.cues import Cues
+from connote.sentiment.features import ABSENT, Features, features_of, salted_lineages
 from connote.sentiment.linear import POLARITY_SHIFT, Linear
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.people import People
 from connote_trainer.corpus.units import units_of
-from connote_trainer.sentiment.prior import log_ratio, word_priors
+from connote_trainer.sentiment.knowledge import Knowledge
+from connote_trainer.sentiment.prior import Counts, WordPrior, log_ratio, word_priors
+from connote_trainer.sentiment.tasks import Task
 
 _WEIGHT, _RATE = range(2)
 """The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
@@ -32,83 +35,89 @@ _LEAST_ERROR = 0.003
 
 
 @dataclass(frozen=True)
-class Task:
-    """What to predict."""
-
-    targets: Callable[[slice], Array]
-    """From 0 to 1 for each of these reviews, or NaN."""
-    bayes_share: float
-    """A weight starts at this share of its naive Bayes log-ratio."""
-    mean: float
-    count: int
-    """Of the reviews that have a target."""
-
-
-@dataclass(frozen=True)
 class Regression:
     corpus: Corpus
     tables: Tables
     size: int
     """The number of slots."""
-    negation: Negation
+    knowledge: Knowledge
+    salts: Array
+    news: float
+    """The share of the reviews that an earlier model has not learnt from."""
     threads: int
     seed: int
 
-    def features(self, span: slice, lineages: Array) -> Features:
-        return features_of(units_of(self.corpus, span.start, span.stop), lineages, self.negation, self.size)
+    @cached_property
+    def lineages(self) -> Array:
+        return salted_lineages(self.corpus.taxonomy, self.salts)
 
-    def fit(self, task: Task, first: int, *, use_vectors: bool) -> Linear:
-        """Learn from the reviews from `first` on. The result is not calibrated."""
+    def features(self, span: slice, nodes: Array) -> Features:
+        units = units_of(self.corpus, span.start, span.stop)
+        return features_of(units, self.lineages[nodes], self.knowledge.cues, self.size)
+
+    def fit(self, task: Task, first: int, *, use_vectors: bool) -> tuple[Linear, Cues]:
+        """Learn from the reviews from `first` on. Return a model to calibrate, and the cues as they moved."""
         lineages = self.corpus.taxonomy.lineage_table
-        table, polarities = self._start(task, first, lineages, use_vectors)
+        table, polarities, cues = self._start(task, first, use_vectors)
         biases, epochs = np.zeros(len(lineages)), self._epochs(task)
+        if task.start:
+            parents = [domain.parent or ROOT for domain in self.corpus.taxonomy.domains[1:]]
+            biases += task.start.bias - np.append(0, task.start.bias[parents])
 
         def descend(epoch: int, span: slice) -> None:
             random = np.random.default_rng([self.seed, epoch, span.start])
-            nodes = self.corpus.nodes[span]
-            paths = lineages[np.where(random.random(len(nodes)) < _WITHOUT_DOMAIN, ROOT, nodes)]
-            features = self.features(span, paths)
-            slots, starts = features.flat
+            nodes, targets = self.corpus.nodes[span], task.targets(span)
+            nodes = np.where(random.random(len(nodes)) < _WITHOUT_DOMAIN, ROOT, nodes)
+            features = self.features(span, nodes)
+            slots, starts = features.distinct()
             done = (epoch + (span.start - first) / (len(self.corpus) - first)) / epochs
-            reviews = task.targets(span), features.evidence_scale, features.fullness, paths
+            reviews = (
+                targets,
+                task.weights(targets),
+                features.evidence_scale,
+                features.fullness,
+                lineages[nodes],
+            )
             coins = random.bit_generator.random_raw(len(slots) // 64 + 1)
             _descend(table, biases, slots, starts, *reviews, coins, 1 - (1 - _LAST_PACE) * done)
 
         for epoch in range(epochs):
             self._each_piece(first, partial(descend, epoch))
         bias = biases[ROOT] + np.where(lineages >= 0, biases[lineages], 0).sum(axis=1)
-        return _in_bytes(table[:, _WEIGHT], polarities, bias)
+        return _in_bytes(table[:, _WEIGHT], polarities, bias), cues
 
     def _epochs(self, task: Task) -> int:
         units = len(self.corpus.units) * task.count / len(self.corpus)
-        return min(20, max(2, round(8 * (1.3e7 / max(units, 1)) ** 0.35)))
+        return max(2, round(self.news * min(20, 8 * (1.3e7 / max(units, 1)) ** 0.35)))
 
-    def _start(self, task: Task, first: int, lineages: Array, use_vectors: bool) -> tuple[Array, Array]:
-        """Return the table and the polarities. A slot learns the faster, the more one-sided it is."""
+    def _start(self, task: Task, first: int, use_vectors: bool) -> tuple[Array, Array, Cues]:
+        """Return the table, the polarities and the cues. A one-sided slot learns faster."""
         counts, totals = np.zeros((self.size, 2), np.uint32), np.ones(2)
         people = People(self.size, np.uint8)
 
         def count(span: slice) -> None:
-            features, targets = self.features(span, lineages[self.corpus.nodes[span]]), task.targets(span)
-            _count(counts, totals, *features.flat, targets, task.mean)
-            people.add(*features.flat, self.corpus.authors[span])
+            slots, starts = self.features(span, self.corpus.nodes[span]).distinct()
+            _count(counts, totals, slots, starts, task.targets(span), task.mean)
+            people.add(slots, starts, self.corpus.authors[span])
 
         self._each_piece(first, count)
         # A slot without counts never learns, so no weight tells what one or two people wrote.
         counts[people.counts < self.corpus.least_people] = 0
         counts[ABSENT] = 0
         table, balance = counts.view(np.float32), totals.sum() / totals
-        priors = word_priors(self.tables, counts, balance, use_vectors)
+        priors = word_priors(self.tables, Counts(counts, balance), self.salts, use_vectors)
+        cues = self.knowledge.moved_by(Counts(counts, balance), self.salts, self.tables)
         _begin(counts, table, balance, task.bayes_share)
         polarities = np.zeros(self.size >> POLARITY_SHIFT, np.float32)
         for prior in priors:
             table[prior.slots, _WEIGHT] += _PREDICTED_SHARE * prior.predicted
             polarities[prior.slots >> POLARITY_SHIFT] += _POLARITY_SHARE * prior.polarity
+        if task.start:
+            _inherit(task.start, table[:, _WEIGHT], polarities, priors)
         # What a negator says is in the words that it turns around.
-        negators = self.negation.keys[self.negation.scopes > 0]
-        polarities[word_slots(negators, ROOT, False, self.size) >> POLARITY_SHIFT] = 0
+        polarities[self.knowledge.negator_slots(self.size) >> POLARITY_SHIFT] = 0
         table[ABSENT] = polarities[ABSENT] = 0
-        return table, polarities
+        return table, polarities, cues
 
     def _each_piece(self, first: int, work: Callable[[slice], None]) -> None:
         """Threads share the table without locks. Few pieces wait at once, so Ctrl-C is quick."""
@@ -116,6 +125,17 @@ class Regression:
         with ThreadPoolExecutor(self.threads) as pool:
             while spans := [slice(*piece) for piece in islice(pieces, _PIECES_A_THREAD * self.threads)]:
                 list(pool.map(work, spans))
+
+
+def _inherit(start: Linear, weights: Array, polarities: Array, priors: list[WordPrior]) -> None:
+    """Start from the earlier weights, where there are any. Counts move a polarity as far as they are sure."""
+    step, known = np.float32(start.gain.mean()), np.flatnonzero(start.weights)
+    weights[known] = step * start.weights[known]
+    certainty = np.zeros(len(polarities), np.float32)
+    for prior in priors:
+        certainty[prior.slots >> POLARITY_SHIFT] = prior.certainty
+    polarities *= certainty
+    polarities += (1 - certainty) * step * start.polarities
 
 
 def _in_bytes(weights: Array, polarities: Array, bias: Array) -> Linear:
@@ -153,6 +173,7 @@ def _descend(
     slots: Array,
     starts: Array,
     targets: Array,
+    emphases: Array,
     scales: Array,
     shares: Array,
     paths: Array,
@@ -180,7 +201,7 @@ def _descend(
             bias += biases[paths[review, level]] if paths[review, level] >= 0 else 0
 
         log_odds = 2 * scales[review] * evidence + shares[review] * bias
-        error = targets[review] - 1 / (1 + np.exp(-log_odds))
+        error = emphases[review] * (targets[review] - 1 / (1 + np.exp(-log_odds)))
         bias_step = _BIAS_RATE * pace * error * shares[review]
         biases[ROOT] += bias_step
         for level in range(paths.shape[1]):

@@ -1,30 +1,32 @@
 """Fits the label and rating models, then calibrates and measures them on reviews that they have not seen."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from connote.arrays import Array
 from connote.sentiment import Scores
-from connote.sentiment.features import Negation
-from connote.sentiment.linear import LabelModel, Linear, RatingModel, sigmoid
+from connote.sentiment.judge import Blend, Judge
+from connote.sentiment.language import Language
+from connote.sentiment.linear import LabelModel, RatingModel
 from connote.tables import Tables
-from connote.taxonomy import ROOT
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
-from connote_trainer.sentiment.calibration import calibrate, cross_calibrated
+from connote_trainer.sentiment.base import Base, Studied, new_salts
+from connote_trainer.sentiment.calibration import USUAL_VALENCE_GAIN, Calibration
+from connote_trainer.sentiment.knowledge import Knowledge
 from connote_trainer.sentiment.language import learn_language
 from connote_trainer.sentiment.metrics import sentiment_metrics
-from connote_trainer.sentiment.regression import Regression, Task
+from connote_trainer.sentiment.regression import Regression
+from connote_trainer.sentiment.tasks import Task, label_task, rating_task
 
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
-_TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED = 2_000, 0.2, 30
+_TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED, _FOLDS = 2_000, 0.2, 30, 5
 _AT_ONCE = 1 << 18
-_LABEL_BAYES_SHARE, _RATING_BAYES_SHARE = 0.025, 0.0
-"""Naive Bayes is too sure of the reviews that it has counted. That helps labels, and spoils ratings."""
+_BLEND_SIZES = np.array([45.0, 85.0])
 
 
 def add_scorer(work: Work) -> Tables:
@@ -33,90 +35,106 @@ def add_scorer(work: Work) -> Tables:
 
 
 def train_sentiment(
-    corpus: Corpus, tables: Tables, threads: int, seed: int
+    corpus: Corpus, tables: Tables, threads: int, seed: int, base: Tables | None = None
 ) -> tuple[dict[str, Array], dict[str, Any]]:
-    """Return the arrays to add to the model and their metrics. Both are empty without both labels."""
-    labels = _task(
-        corpus,
-        lambda span: np.where(corpus.labels[span] < 0, np.nan, corpus.labels[span]),
-        _LABEL_BAYES_SHARE,
-    )
-    if labels is None:
-        return {}, {}
-    bits = int(4 * len(corpus.units) * labels.count / len(corpus)).bit_length()
-    size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
-    regression = Regression(corpus, tables, size, Negation.built_in(), threads, seed)
-    # Few labels need a larger trial than the held-out reviews.
-    share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
-    trial = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
+    """Return the arrays to add to the model, and their metrics.
 
-    model, log_odds = _learn(regression, labels, trial)
-    arrays = {
-        **LabelModel(**vars(model)).named(),
-        **learn_language(corpus, 0).named(),
-        **regression.negation.named(),
-    }
-    ratings = None
-    low, high = corpus.scale or (0, 1)
-    stars = _task(corpus, lambda span: (corpus.ratings[span] - low) / (high - low), _RATING_BAYES_SHARE)
-    if corpus.scale and stars:
-        model, rating_log_odds = _learn(regression, stars, trial)
-        rating_model = RatingModel(**vars(model), scale=np.array([low, high], np.float64))
-        arrays |= rating_model.named()
-        ratings = rating_model.ratings(rating_log_odds)
-
-    if (corpus.labels[:trial] >= 0).sum() < _LEAST_MEASURED:
-        return arrays, {}
-    language = learn_language(corpus, trial)
-    readings = (language.reading(units_of(corpus, span.start, span.stop)) for span in _pieces(corpus, trial))
-    readable, coverage = np.hstack([(reading.readable, reading.coverage) for reading in readings])
-    scores = Scores(sigmoid(log_odds), readable > 0, coverage, ratings)
-    return arrays, sentiment_metrics(scores, corpus.labels[:trial], corpus.ratings[:trial])
-
-
-def _task(corpus: Corpus, values: Callable[[slice], Array], bayes_share: float) -> Task | None:
-    """None where there is nothing to tell apart."""
-
-    def targets(span: slice) -> Array:
-        return values(span).astype(np.float64)
-
-    total, count, ends = 0.0, 0, set[float]()
-    for first in range(0, len(corpus), _AT_ONCE):
-        some = targets(slice(first, first + _AT_ONCE))
-        if len(some := some[~np.isnan(some)]):
-            total, count, ends = total + some.sum(), count + len(some), ends | {some.min(), some.max()}
-    return Task(targets, bayes_share, float(total / count), count) if len(ends) > 1 else None
-
-
-def _pieces(corpus: Corpus, stop: int) -> Iterator[slice]:
-    return (slice(*piece) for piece in ranges(corpus.unit_starts, _AT_ONCE, 0, stop))
-
-
-def _learn(regression: Regression, task: Task, trial: int) -> tuple[Linear, Array]:
-    """Return a calibrated model, and honest log-odds for the first `trial` reviews.
-
-    The embeddings have seen the labels of all but the held-out reviews. So a larger trial runs without
-    them, and is followed by a fit with them on every review.
+    The scorer of `base`, an earlier model, is the prior. Without both labels it is carried over, and if
+    there is none to carry, the arrays and the metrics are empty.
     """
-    corpus = regression.corpus
-    is_held_out = trial == corpus.held_out
-    model = regression.fit(task, trial, use_vectors=is_held_out)
-    targets, nodes = task.targets(slice(0, trial)), corpus.nodes[:trial]
-    in_domain = _inputs(regression, model, nodes)
-    calibrations = np.tile(calibrate(in_domain, targets), (len(model.gain), 1))
-    # Without a domain there is less evidence, and each piece of it counts for more.
-    calibrations[ROOT] = calibrate(_inputs(regression, model, np.full(trial, ROOT)), targets)
-    if not is_held_out:
-        model = regression.fit(task, 0, use_vectors=True)
-    slope, shift = calibrations.T
-    calibrated = replace(model, gain=slope * model.gain, bias=slope * model.bias + shift)
-    return calibrated, cross_calibrated(in_domain, targets)
+    negative, positive = (int(np.count_nonzero(corpus.labels == side)) for side in (0, 1))
+    counts = {"negative_labels": negative, "positive_labels": positive}
+    bits = int(4 * len(corpus.units) * (negative + positive) / len(corpus)).bit_length()
+    size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
+    earlier = Base.of(base, corpus.taxonomy, size)
+    labels = label_task(corpus, earlier.judge if earlier else None)
+    knowledge = Knowledge.of(corpus.language, earlier.cues if earlier else None)
+
+    def language(first: int) -> Language:
+        return learn_language(corpus, first, knowledge.words, earlier.language if earlier else None)
+
+    studied = earlier.studied if earlier else None
+    if labels is None:
+        if earlier is None:
+            return {}, {}
+        blend = replace(earlier.judge.blend, sizes=_BLEND_SIZES)
+        judge = replace(earlier.judge, cues=earlier.cues or knowledge.cues, blend=blend)
+        return judge.named() | language(0).named() | (studied.named() if studied else {}), counts
+
+    is_new = ~studied.has(corpus, min(len(corpus), _AT_ONCE)) if studied else np.ones(_AT_ONCE, np.bool_)
+    trial = _trial_size(corpus, labels, is_new)
+    salts = earlier.judge.blend.salts if earlier else new_salts(corpus.taxonomy)
+    size = len(earlier.judge.label.weights) if earlier else size
+    regression = Regression(corpus, tables, size, knowledge, salts, float(is_new.mean()), threads, seed)
+    lessons = _Lessons(regression, labels, rating_task(corpus, earlier.judge if earlier else None), earlier)
+
+    # The vectors have seen the labels of all but the held-out reviews. So a larger trial runs without
+    # them, and is followed by a fit with them on every review.
+    is_final = trial <= corpus.held_out
+    tried = lessons.fit(trial, use_vectors=is_final)
+    calibrations = lessons.calibrations(tried, is_new[:trial])
+    judge = _calibrated(tried if is_final else lessons.fit(0, use_vectors=True), calibrations)
+    arrays = judge.named() | language(0).named() | Studied.of(corpus, trial * is_final, studied).named()
+    if not trial:
+        return arrays, counts
+    scores = _cross_calibrated(corpus, tried, calibrations, language(trial))
+    known = (
+        np.where(is_new[:trial], corpus.labels[:trial], -1),
+        np.where(is_new[:trial], corpus.ratings[:trial], np.nan),
+    )
+    return arrays, counts | sentiment_metrics(scores, *known)
 
 
-def _inputs(regression: Regression, model: Linear, nodes: Array) -> Array:
-    """What calibration needs of the corpus's first reviews, scored at these nodes."""
-    lineages, inputs = regression.corpus.taxonomy.lineage_table, np.empty((len(nodes), 2))
-    for span in _pieces(regression.corpus, len(nodes)):
-        features = regression.features(span, lineages[nodes[span]])
-        inputs[span, 0], inputs[span, 1] = model.log_odds(features, nodes[span]), features.fullness
-    return inputs
+def _trial_size(corpus: Corpus, labels: Task, is_new: Array) -> int:
+    """Few labels need a larger trial than the held-out reviews, and very few get none."""
+    share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
+    size = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
+    return size if np.count_nonzero(is_new[:size] & (corpus.labels[:size] >= 0)) >= _LEAST_MEASURED else 0
+
+
+@dataclass(frozen=True)
+class _Lessons:
+    regression: Regression
+    labels: Task
+    stars: Task | None
+    earlier: Base | None
+
+    def fit(self, first: int, *, use_vectors: bool) -> Judge:
+        """Learn from the reviews from `first` on. The result is not calibrated."""
+        regression, earlier = self.regression, self.earlier
+        model, cues = regression.fit(self.labels, first, use_vectors=use_vectors)
+        rating = earlier.judge.rating if earlier else None
+        if self.stars:
+            stars, _ = regression.fit(self.stars, first, use_vectors=use_vectors)
+            rating = RatingModel(**vars(stars), scale=np.array(regression.corpus.scale, np.float64))
+        usual = np.full(len(model.gain), USUAL_VALENCE_GAIN)
+        gain = earlier.judge.blend.valence_gain if earlier and earlier.cues else usual
+        blend = Blend(_BLEND_SIZES, gain, regression.salts)
+        return Judge(LabelModel(**vars(model)), rating, cues, blend, regression.lineages)
+
+    def calibrations(self, judge: Judge, is_new: Array) -> list[Calibration]:
+        """The label's, then the rating's if that was fitted."""
+        pairs = (judge.label, self.labels), (judge.rating, self.stars)
+        corpus = self.regression.corpus
+        return [Calibration.of(corpus, judge, model, task, is_new) for model, task in pairs if model and task]
+
+
+def _calibrated(judge: Judge, calibrations: list[Calibration], left_out: slice = slice(0)) -> Judge:
+    label, valence_gain = calibrations[0].applied(judge.label, left_out)
+    judge = replace(judge, label=label, blend=replace(judge.blend, valence_gain=valence_gain))
+    if judge.rating and len(calibrations) > 1:
+        judge = replace(judge, rating=calibrations[1].applied(judge.rating, left_out)[0])
+    return judge
+
+
+def _cross_calibrated(
+    corpus: Corpus, judge: Judge, calibrations: list[Calibration], language: Language
+) -> Scores:
+    """Score each review of the trial under a calibration that was fitted to the others."""
+    scores = []
+    for fold in pairwise(np.linspace(0, len(calibrations[0].targets), _FOLDS + 1, dtype=int).tolist()):
+        calibrated = _calibrated(judge, calibrations, slice(*fold))
+        for first, stop in ranges(corpus.unit_starts, _AT_ONCE, *fold):
+            reading = language.reading(units_of(corpus, first, stop))
+            scores.append(Scores.of(reading, calibrated.verdicts(reading.units, corpus.nodes[first:stop])))
+    return Scores.joined(scores)

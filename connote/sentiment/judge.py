@@ -1,0 +1,133 @@
+"""Scores units. Queries and the trainer's own measurements both come here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from connote.arrays import Array, ArrayGroup
+from connote.jit import kernel
+from connote.sentiment.clauses import OPENS_SENTENCE
+from connote.sentiment.cues import Cues
+from connote.sentiment.features import Features, features_of, salted_lineages
+from connote.sentiment.linear import Evidence, LabelModel, RatingModel
+from connote.sentiment.opinions import Opinions, Tone, Tones
+from connote.sentiment.weighing import known_words, weigh
+from connote.taxonomy import Taxonomy
+from connote.text import Units
+
+_SENTENCE_UNITS = 25
+"""Each sentence after the first makes a text as much more like a review as this many units."""
+_RATING_SLOPE, _LEAST_RATING_SLOPE = 0.6, 0.05
+"""The log-odds of a sentence's place on the scale, for each of its label's."""
+
+
+@dataclass(frozen=True)
+class Blend(ArrayGroup):
+    """A text is read as a sentence up to one size, as a whole review from another, and as both between."""
+
+    prefix = "blend"
+    sizes: Array
+    valence_gain: Array
+    """For each node, what the known words are worth in a whole review."""
+    salts: Array
+
+    @classmethod
+    def of_format_1(cls, nodes: int) -> Self:
+        """It read every text as a review."""
+        return cls(np.array([-2.0, -1.0]), np.zeros(nodes), np.arange(nodes))
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """One entry a text, then what they were made from."""
+
+    tones: Tones
+    rating: Array | None
+    as_review: Array
+    """The share of the log-odds that came from reading the text as a whole review."""
+    has_known_words: Array
+    features: Features
+    evidence: Evidence
+    opinions: Opinions
+
+
+@dataclass(frozen=True)
+class Judge:
+    label: LabelModel
+    rating: RatingModel | None
+    cues: Cues
+    blend: Blend
+    lineages: Array
+
+    @classmethod
+    def read(cls, arrays: Mapping[str, Array], taxonomy: Taxonomy) -> Self:
+        if Cues.is_in(arrays):
+            cues, blend = Cues.read(arrays), Blend.read(arrays)
+        else:
+            cues, blend = Cues.from_format_1(arrays), Blend.of_format_1(len(taxonomy))
+        rating = RatingModel.read(arrays) if RatingModel.is_in(arrays) else None
+        return cls(LabelModel.read(arrays), rating, cues, blend, salted_lineages(taxonomy, blend.salts))
+
+    def named(self) -> dict[str, Array]:
+        groups = self.label, self.rating, self.cues, self.blend
+        return {name: array for group in groups if group for name, array in group.named().items()}
+
+    def features(self, units: Units, nodes: Array) -> Features:
+        return features_of(units, self.lineages[nodes], self.cues, len(self.label.weights))
+
+    def opinions(self, units: Units, nodes: Array) -> Opinions:
+        features = self.features(units, nodes)
+        return self._opinions(features, self.label.evidence(features), nodes)
+
+    def _opinions(self, features: Features, evidence: Evidence, nodes: Array) -> Opinions:
+        return Opinions(*weigh(features, evidence, self.label.gain[nodes]), features.clauses.marks)
+
+    def verdicts(self, units: Units, nodes: Array) -> Verdicts:
+        features = self.features(units, nodes)
+        evidence, said = self.label.evidence(features), known_words(features)
+        opinions = self._opinions(features, evidence, nodes)
+        sentence = opinions.of_spans(units.starts[:-1], units.starts[1:])
+        review = self.label.log_odds(evidence, features, nodes)
+        review += text_sums(said, units.starts) * features.evidence_scale * self.blend.valence_gain[nodes]
+
+        sentences = text_sums(features.clauses.marks & OPENS_SENTENCE, units.starts) / OPENS_SENTENCE
+        sizes = np.diff(units.starts) + _SENTENCE_UNITS * np.maximum(sentences - 1, 0)
+        share = np.interp(sizes, self.blend.sizes, [0, 1])
+        log_odds = share * review + (1 - share) * sentence.log_odds
+        rating = None
+        if self.rating:
+            place = self.rating.log_odds(self.rating.evidence(features), features, nodes)
+            place = share * place + (1 - share) * _RATING_SLOPE * sentence.log_odds
+            rating = self.rating.ratings(agreeing(place, log_odds))
+        tones = Tones.of(log_odds, sentence.tone == Tone.MIXED)
+        return Verdicts(
+            tones, rating, share, text_sums(said != 0, units.starts) > 0, features, evidence, opinions
+        )
+
+    def contributions(self, verdicts: Verdicts, nodes: Array) -> Array:
+        """What each unit adds to its text's log-odds, and the bigram and the trigram that end at it."""
+        features, opinions = verdicts.features, verdicts.opinions
+        sizes, share = np.diff(features.starts), verdicts.as_review
+        slots = self.label.contributions(verdicts.evidence, features, nodes)
+        review = slots[:, : opinions.ngrams.shape[1]].copy()
+        review[:, 0] += slots[:, review.shape[1] :].sum(axis=1)
+        worth = features.evidence_scale * self.blend.valence_gain[nodes]
+        review[:, 0] += known_words(features) * np.repeat(worth, sizes)
+        sentence = np.repeat(1 - share, sizes) * opinions.shares(features.starts)
+        return np.repeat(share, sizes)[:, None] * review + sentence[:, None] * opinions.ngrams
+
+
+def agreeing(place: Array, log_odds: Array) -> Array:
+    """Keep a rating's log-odds on the label's side of the middle of the scale."""
+    least = _LEAST_RATING_SLOPE * log_odds
+    return np.where(log_odds >= 0, np.maximum(place, least), np.minimum(place, least))
+
+
+@kernel
+def text_sums(values: Array, starts: Array) -> Array:
+    sums = np.empty(len(starts) - 1)
+    for text in range(len(sums)):
+        sums[text] = values[starts[text] : starts[text + 1]].sum()
+    return sums
