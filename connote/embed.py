@@ -28,11 +28,11 @@ def embed_texts(tables: Tables, guesser: Guesser, texts: Sequence[str], node: in
     """Return the weighted mean of each text's terms in a domain, and how many of its words are known."""
     units = scan(texts)
     words = Lexicon.read(tables.arrays).words_of(units)
-    terms = Phrases.of(tables.arrays).joined(words, units.starts)
+    # Vectors of format 1 are stored by their users, so those models and their updates go on as they did.
+    is_weighted = TextWeights.is_in(tables.arrays)
+    terms = Phrases.of(tables.arrays).joined(words, units.starts) if is_weighted else words
     places = np.flatnonzero(terms >= 0)
     found = [(places.searchsorted(units.starts), terms[places], np.ones(len(places), np.float32))]
-    # Vectors of format 1 are stored by their users, so those models go on as they did.
-    is_weighted = TextWeights.is_in(tables.arrays)
     if is_weighted:
         found.append(_guesses(guesser, units, (terms == UNKNOWN) & (units.flags & WORD > 0)))
 

@@ -15,7 +15,7 @@ import numpy as np
 from connote.arrays import Array
 from connote.methods import vectors_of
 from connote.ranking import HANDICAPS, Ranking
-from connote.tables import Tables, Usage, unit_length
+from connote.tables import Embeddings, Known, Tables, Usage, known_uses, unit_length
 
 MIN_USES = 5
 _MIN_WORDS = 100
@@ -31,11 +31,20 @@ _SWITCHES = np.tri(HANDICAPS + 1, HANDICAPS, -1, np.float32)
 """Row `n` ends a query that applies the first `n` handicaps."""
 
 
-def used_words(usage: Usage, node: int) -> Array:
-    """The words that occur five times in a domain, or all of its words if those are few."""
+def used_words(tables: Tables, node: int) -> Array:
+    """The words that occur five times in a domain, or all of its words if those are few.
+
+    A model that started from another adds those that it knows from there.
+    """
+    usage = Usage.read(tables.arrays)
     span = usage.span(node)
     words, often = usage.word[span], usage.count[span] >= MIN_USES
-    return words[often] if often.sum() >= _MIN_WORDS else words
+    words = words[often] if often.sum() >= _MIN_WORDS else words
+    if not Known.is_in(tables.arrays):
+        return words
+    rows = Embeddings.read(tables.arrays)
+    known = rows.word[rows.span(node)] if node else np.flatnonzero(known_uses(tables) >= MIN_USES)
+    return np.union1d(words, known).astype(words.dtype)
 
 
 class DomainIndex:
@@ -54,12 +63,12 @@ class DomainIndex:
             faiss.read_index(str(folder / f"{node}.faiss"), faiss.IO_FLAG_MMAP_IFC),
             folder / f"{node}.sketch",
         )
-        words = used_words(Usage.read(tables.arrays), node)
+        words = used_words(tables, node)
         return cls(words, flat, faiss.read_index(str(sketch)) if sketch.exists() else None)
 
     @classmethod
     def build(cls, tables: Tables, node: int) -> Self:
-        words = used_words(Usage.read(tables.arrays), node)
+        words = used_words(tables, node)
         rows = _rows(tables, node, words)
         flat = _flat(rows)
         return cls(words, flat, _sketch(rows, flat))
@@ -91,8 +100,8 @@ class DomainIndex:
 def build_indexes(tables: Tables, folder: Path) -> None:
     import faiss
 
-    usage, budget = Usage.read(tables.arrays), _SKETCH_BYTES
-    words = {node: used_words(usage, node) for node in range(len(tables.taxonomy))}
+    budget = _SKETCH_BYTES
+    words = {node: used_words(tables, node) for node in range(len(tables.taxonomy))}
     for node in sorted(words, key=lambda node: -len(words[node])):
         rows = _rows(tables, node, words[node])
         flat = _flat(rows)

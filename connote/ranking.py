@@ -6,7 +6,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.queries.neighbors import Order
-from connote.tables import Filler, Tables
+from connote.tables import Filler, Tables, known_uses
 
 HANDICAPS = 2
 """The first is for thin evidence, and the second for being filler."""
@@ -27,14 +27,16 @@ class Ranking:
     """Models of format 1 and the papers' methods list no filler, and rank by the cosine alone."""
 
     def __init__(self, tables: Tables) -> None:
-        self._counts = tables.counts
+        self._counts = known_uses(tables)
         self._is_filler = Filler.read(tables.arrays).mask if Filler.is_in(tables.arrays) else None
 
     def handicaps(self, terms: Array, uses_here: Array) -> Array:
         """Uses in the domain bear out a term's sense there, and all its uses the rest of its vector."""
         if self._is_filler is None:
             return np.zeros((len(terms), HANDICAPS), np.float32)
-        return handicaps(np.sqrt(self._counts[terms].astype(np.float64) * uses_here), self._is_filler[terms])
+        return handicaps(
+            np.sqrt(self._counts[terms].astype(np.float64) * np.maximum(uses_here, 1)), self._is_filler[terms]
+        )
 
     def applied(self, query: Collection[int], order: Order) -> int:
         """How many of the handicaps a search applies. Filler is the right company for filler."""

@@ -89,6 +89,19 @@ class TextWeights(ArrayGroup):
     weight: Array
 
 
+@dataclass(frozen=True)
+class Known(ArrayGroup):
+    """Only in a model that started from another, where `Tables.counts` tell just part of the story."""
+
+    prefix = "known"
+    uses: Array
+    """The evidence behind each term's vector: its uses in these reviews and in those of earlier models."""
+
+
+def known_uses(tables: Tables) -> Array:
+    return Known.read(tables.arrays).uses if Known.is_in(tables.arrays) else tables.counts
+
+
 def unit_length(vectors: Array) -> Array:
     """Scale each row to length 1. A zero row stays zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))

@@ -62,8 +62,19 @@ class Taxonomy:
     """The categories that have no node of their own, each with the node that answers for it."""
 
     @classmethod
-    def build(cls, reviews: Mapping[Path, int], min_reviews: int, max_depth: int | None = None) -> "Taxonomy":
-        """Give a node to each category that is big enough and leaves enough of its parent to compare with."""
+    def build(
+        cls,
+        reviews: Mapping[Path, int],
+        min_reviews: int,
+        max_depth: int | None = None,
+        base: "Taxonomy | None" = None,
+    ) -> "Taxonomy":
+        """Give a node to each category that is big enough and leaves enough of its parent to compare with.
+
+        The categories of `base` stay, and its nodes too, even with no reviews.
+        """
+        kept = {domain.path for domain in base.domains} if base else set()
+        reviews = {**dict.fromkeys(base.nodes if base else (), 0), **reviews}
         totals: Counter[Path] = Counter({(): 0})
         for path, count in reviews.items():
             for depth in range(len(path) + 1):
@@ -77,7 +88,7 @@ class Taxonomy:
         for path in sorted(totals)[1:]:
             parent = nodes[path[:-1]]
             only_child = totals[path[:-1]] - totals[path] < min_reviews
-            if path in big and not only_child and depths[parent] != max_depth:
+            if (path in kept or (path in big and not only_child)) and depths[parent] != max_depth:
                 nodes[path] = len(domains)
                 domains.append(Domain(path, parent, totals[path]))
                 depths.append(depths[parent] + 1)

@@ -19,7 +19,6 @@ from benchmarks.serving.harness import Server, running, serving
 from benchmarks.serving.load import get, post, replay
 from connote.index import used_words
 from connote.model import Model
-from connote.tables import Usage
 
 BATCH = 256
 _PEER = [
@@ -47,9 +46,9 @@ def accuracy(server: Server, batches: list[list[dict]], labels: list[str]) -> fl
 
 def compare(store: str, seconds: int) -> None:
     model, chance = connote.load(store=store), random.Random(0)
-    tables, usage = model.tables, Usage.read(model.tables.arrays)
+    tables = model.tables
     used = {
-        domain.id: [tables.words[word] for word in used_words(usage, node)]
+        domain.id: [tables.words[word] for word in used_words(tables, node)]
         for node, domain in enumerate(tables.taxonomy.domains)
     }
     queries = [(chance.choice(used[domain]), domain) for domain in chance.choices(list(used), k=50_000)]

@@ -8,7 +8,7 @@ The peers take about fifteen minutes in all. With `--peers`, they are kept in th
 import argparse
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -121,7 +121,11 @@ def compare_texts(model: Model, peers: dict[str, Peer]) -> Iterator[Row]:
         yield [f"{name}, under TF-IDF weights", figures.same_leaf(means, leaves)]
 
 
-def planted_shifts(corpus: Corpus, tables: Tables) -> float:
+def planted_shifts(
+    corpus: Corpus,
+    tables: Tables,
+    learn: Callable[[Corpus], Tables] = lambda corpus: learn_vectors(corpus)[0],
+) -> float:
     """Swap pairs of equally common words in three domains: the average precision of `meaning` on them."""
 
     def analysed(corpus: Corpus, tables: Tables) -> Tables:
@@ -138,7 +142,7 @@ def planted_shifts(corpus: Corpus, tables: Tables) -> float:
         words = words[~np.isin(words, known[node])]
         pairs[node] = random.permutation(words[: len(words) // 2 * 2].reshape(-1, 2))[:_PLANTED_PAIRS]
     source = swapped(corpus, pairs, 1, random)
-    after, precisions = analysed(source, learn_vectors(source)[0]), []
+    after, precisions = analysed(source, learn(source)), []
     for node in known:
         ranked = listed(after, node, "meaning")
         fresh = np.isin(ranked, in_reviews(after, node, 20)) & ~np.isin(ranked, known[node])

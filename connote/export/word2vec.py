@@ -31,7 +31,7 @@ def write_vectors(
     check_options(write_vectors, {"scope": scope, "representation": representation})
     binary, tables = format_of(path, _IS_BINARY), model.tables
     node, usage, vectors = tables.taxonomy.resolve(domain), Usage.read(tables.arrays), vectors_of(tables)
-    words = used_words(usage, node) if scope == "domain" else np.arange(len(tables.words))
+    words = used_words(tables, node) if scope == "domain" else np.arange(len(tables.words))
     # Readers take the order for a ranking by frequency, as gensim's `limit` does.
     words = words[np.argsort(-usage.counts(node, words).astype(np.int64), kind="stable")]
     dim = vectors.at(node, words[:1], representation).shape[1]

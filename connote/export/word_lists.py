@@ -107,7 +107,7 @@ def ranking_rows(
 def _lexicons(name: str, tables: Tables, nodes: Sequence[int]) -> Iterator[pa.RecordBatch]:
     figures, usage, spellings = WordFigures(tables), Usage.read(tables.arrays), pa.array(tables.words, _TEXT)
     for node in nodes:
-        words = used_words(usage, node)
+        words = used_words(tables, node)
         polarity, p_common = figures.polarity(node, words), figures.p_common(node, words)
         if polarity is None:
             raise Unsupported(f"{name} has no polarities. Train the joint method on rated reviews.")

@@ -20,6 +20,7 @@ from connote_trainer.fit.loop import Run
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.methods import choose_plan
 from connote_trainer.pipeline import learn
+from connote_trainer.prior.base import with_base
 from connote_trainer.progress import Progress, quiet
 from connote_trainer.reading import Report
 from connote_trainer.reading.finding import given_files
@@ -57,6 +58,8 @@ class Trained:
             "epochs": FitPlan.of(tables).epochs,
             "words": len(tables.words),
             "domains": {domain.name: domain.reviews for domain in tables.taxonomy.domains},
+            "base": tables.settings.get("base"),
+            "pretrained": tables.settings.get("pretrained"),
             "metrics": tables.metrics,
             "seconds": self.seconds,
             "input": self.report.as_dict(),
@@ -75,6 +78,7 @@ def run_job(
     work_dir = Path(settings.work_dir) if settings.work_dir else None
     if work_dir and not work_dir.is_dir():
         raise InputError(f"--work-dir {work_dir} is not a folder.", param="work_dir")
+    recipe = with_base(recipe, destination.store if destination else None)
     device = choose_device(settings.device, choose_plan(recipe.fit, tokens=0))
     threads = settings.threads or max(1, cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
     path = Path(settings.checkpoint or _default_checkpoint(source, destination))

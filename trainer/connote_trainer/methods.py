@@ -17,6 +17,9 @@ from connote_trainer.analysis.terms import project_polarity, weigh_evidence
 from connote_trainer.corpus import Corpus
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.state import Weights
+from connote_trainer.pretrained.stage import blend_pretrained
+from connote_trainer.prior.polarity import follow_polarity
+from connote_trainer.prior.stages import carry_domains, follow_base, follow_text_weights
 from connote_trainer.sentiment import add_scorer
 from connote_trainer.settings import CorpusSettings, FitSettings
 
@@ -52,7 +55,18 @@ class JointTraining(Training):
         discounts_kind_domains=True,
     )
     served_root = staticmethod(blended_root)
-    stages = (finish_vectors, measure_likelihood, weigh_evidence, add_scorer, collect_examples)
+    stages = (
+        blend_pretrained,
+        follow_base,
+        carry_domains,
+        finish_vectors,
+        follow_text_weights,
+        measure_likelihood,
+        weigh_evidence,
+        follow_polarity,
+        add_scorer,
+        collect_examples,
+    )
 
     @staticmethod
     def corpus_settings(given: CorpusSettings) -> CorpusSettings:
@@ -77,7 +91,14 @@ class DseTraining(Training):
         direction_pace=0.005,
     )
     served_root = staticmethod(fitted_root)
-    stages = (measure_likelihood, project_polarity, add_scorer, collect_examples)
+    stages = (
+        carry_domains,
+        measure_likelihood,
+        project_polarity,
+        follow_polarity,
+        add_scorer,
+        collect_examples,
+    )
 
     @staticmethod
     def corpus_settings(given: CorpusSettings) -> CorpusSettings:
@@ -103,7 +124,7 @@ class HierarchicalTraining(Training):
         direction_pace=0.0,
     )
     served_root = staticmethod(centred_root)
-    stages = (measure_likelihood, collect_examples)
+    stages = (carry_domains, measure_likelihood, collect_examples)
 
 
 TRAININGS: dict[str, type[Training]] = {

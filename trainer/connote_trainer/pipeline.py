@@ -7,12 +7,18 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from connote.errors import InputError
 from connote.tables import Tables
 from connote_trainer.analysis.stage import Stage, Work
 from connote_trainer.corpus import Corpus
 from connote_trainer.corpus.build import ShuffledReviews, build_corpus
 from connote_trainer.fit.loop import Run, fit
 from connote_trainer.methods import TRAININGS, choose_plan, fitted_tables
+from connote_trainer.pretrained import Pretrained
+from connote_trainer.pretrained.sources import with_pretrained
+from connote_trainer.pretrained.stage import blend_pretrained
+from connote_trainer.prior.base import base_of, with_base
+from connote_trainer.prior.passes import focused
 from connote_trainer.reading import Report
 from connote_trainer.recipe import Recipe
 from connote_trainer.scratch import opened_reviews, scratch_folder, spilled
@@ -32,12 +38,13 @@ class Learned:
 
 def learn(source: Any, recipe: Recipe = Recipe(), run: Run = Run(), work_dir: Path | None = None) -> Learned:
     seconds: dict[str, float] = {}
+    recipe = _opened(recipe, run.ranks.leads)
     run.progress("Reading", None)
     with ExitStack() as stack:
         with _timed(seconds, "read"):
             scratch = stack.enter_context(scratch_folder(work_dir))
             reviews = stack.enter_context(opened_reviews(source, recipe.reading, work_dir))
-            corpus = build_corpus(reviews, corpus_settings(recipe), scratch / "corpus")
+            corpus = build_corpus(reviews, corpus_settings(recipe), scratch / "corpus", base_of(recipe))
         if corpus.fitted_tokens < run.least_gpu_tokens:
             run = replace(run, device="cpu")
         tables = learn_corpus(corpus, recipe, run, reviews=reviews, scratch=scratch, seconds=seconds)
@@ -47,7 +54,16 @@ def learn(source: Any, recipe: Recipe = Recipe(), run: Run = Run(), work_dir: Pa
 def prepare(source: Any, recipe: Recipe, folder: Path) -> Corpus:
     """Only the corpus, in a new folder, for those who fit it several times."""
     with opened_reviews(source, recipe.reading) as reviews:
-        return build_corpus(reviews, corpus_settings(recipe), folder)
+        return build_corpus(reviews, corpus_settings(recipe), folder, base_of(with_base(recipe)))
+
+
+def _opened(recipe: Recipe, leads: bool) -> Recipe:
+    """The recipe with the models that it names at hand. What does not suit is refused before any reading."""
+    if recipe.pretrained is not None and blend_pretrained not in TRAININGS[recipe.fit.method].stages:
+        message = f"--pretrained is not part of {recipe.fit.method} as published. Use --method joint."
+        raise InputError(message, param="pretrained")
+    recipe = with_base(recipe)
+    return with_pretrained(recipe) if leads else recipe
 
 
 def learn_corpus(
@@ -65,7 +81,10 @@ def learn_corpus(
     run.progress("Preparing the fit", None)
     with _timed(seconds, "fit"):
         plan = choose_plan(recipe.fit, corpus.fitted_tokens)
-        weights = fit(corpus, plan, run)
+        fitted = corpus
+        if corpus.prior and not recipe.fit.epochs:
+            fitted, plan = focused(corpus, corpus.prior, plan, scratch)
+        weights = fit(fitted, plan, run)
     if not run.ranks.leads:
         return None
     run.progress("Finding terms and training the scorer", None)
@@ -73,7 +92,8 @@ def learn_corpus(
         tables = fitted_tables(corpus, plan, weights)
         del weights
         settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}
-        tables = replace(tables, settings={**settings, "language": corpus.language.code})
+        settings |= {"language": corpus.language.code, **_origins(recipe)}
+        tables = replace(tables, settings=settings)
         for stage in TRAININGS[plan.name].stages:
             if only is None or stage in only:
                 tables = spilled(tables, scratch) if scratch else tables
@@ -83,6 +103,18 @@ def learn_corpus(
 
 def corpus_settings(recipe: Recipe) -> CorpusSettings:
     return TRAININGS[recipe.fit.method].corpus_settings(recipe.corpus)
+
+
+def _origins(recipe: Recipe) -> dict[str, Any]:
+    """What the model drew on besides its reviews."""
+    origins: dict[str, Any] = {}
+    if base := base_of(recipe):
+        origins["base"] = {"model": base.name, "fingerprint": base.fingerprint}
+        if inherited := base.tables.settings.get("pretrained"):
+            origins["pretrained"] = inherited
+    if isinstance(recipe.pretrained, Pretrained):
+        origins["pretrained"] = recipe.pretrained.name
+    return origins
 
 
 @contextmanager

@@ -40,6 +40,10 @@ class Axes:
         left, _, right = np.linalg.svd(self._product(table, onto))
         return table @ (left @ right).astype(np.float32)
 
+    def regression(self, table: Array, onto: Array) -> Array:
+        """The matrix that takes the rows nearest to another table's, by least squares."""
+        return np.linalg.lstsq(self._product(table, table), self._product(table, onto), rcond=1e-4)[0]
+
     def _mean(self, table: Array) -> Array:
         return self._weights @ table[: len(self._weights)]
 

@@ -13,6 +13,7 @@ from connote.arrays import Array
 from connote.languages import Profile, profile_of
 from connote.tables import Usage
 from connote.taxonomy import Domain, Taxonomy
+from connote_trainer.prior.matched import Prior
 
 STREAMS = {
     "tokens": np.int32,
@@ -80,6 +81,8 @@ class Corpus:
     scale: tuple[float, float] | None
     checksum: str
     """Of the tokens, domains and labels, so that a checkpoint can tell its own corpus."""
+    prior: Prior | None
+    """The model that the run starts from. Its terms and domains are listed too, even those with no uses."""
 
     @classmethod
     def open(cls, folder: Path) -> "Corpus":
@@ -100,6 +103,7 @@ class Corpus:
             least_people=about["least_people"],
             scale=about["scale"] and tuple(about["scale"]),
             checksum=about["checksum"],
+            prior=None,
         )
 
     def __len__(self) -> int:

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,7 +12,8 @@ import numpy as np
 from connote.arrays import Array
 from connote.errors import InputError, LimitExceeded
 from connote.jit import kernel
-from connote.languages import choose_profile
+from connote.languages import NO_PROFILE, choose_profile, profile_of
+from connote.model import Model
 from connote.tables import Usage
 from connote.taxonomy import Taxonomy
 from connote.text import WORD, Units, scan
@@ -19,11 +21,14 @@ from connote.text.personal import masked
 from connote.text.sentences import sentence_starts
 from connote_trainer.corpus.arrays import STREAMS, Corpus, map_stream, ranges
 from connote_trainer.corpus.authors import Authors
+from connote_trainer.corpus.mentions import Mentions
 from connote_trainer.corpus.people import LEAST_PEOPLE, People
-from connote_trainer.corpus.phrasing import with_phrases
+from connote_trainer.corpus.phrasing import count_mentions, with_phrases
 from connote_trainer.corpus.spellings import Spellings
 from connote_trainer.corpus.units import unpack_units
 from connote_trainer.corpus.vocabulary import WordList, candidate_words
+from connote_trainer.prior.matched import Prior
+from connote_trainer.prior.vocabulary import carried_words, united
 from connote_trainer.settings import CorpusSettings
 
 MAX_NODES = 5_000
@@ -52,9 +57,11 @@ def default_min_reviews(reviews: int) -> int:
     return max(min(100, reviews // 50), reviews // 1300, 1)
 
 
-def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Path) -> Corpus:
+def build_corpus(
+    reviews: ShuffledReviews, settings: CorpusSettings, folder: Path, base: Model | None = None
+) -> Corpus:
     folder.mkdir(parents=True)
-    taxonomy = _taxonomy(reviews, settings)
+    taxonomy = _taxonomy(reviews, settings, base.tables.taxonomy if base else None)
     spellings, held_out = _write_units(reviews, taxonomy, folder)
     unit_keys = spellings.keys
     units, unit_starts, nodes, authors = (
@@ -68,20 +75,26 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
     min_count = settings.min_count or LEAST_PEOPLE
     least_uses = settings.min_count or (_LARGE_CORPUS_USES if len(units) > _LARGE_CORPUS else min_count)
     language = choose_profile(*spellings.candidates()[::2])
+    if base and language is NO_PROFILE:  # A few reviews may not show theirs.
+        language = profile_of(base.tables.settings.get("language"))
     vocabulary = candidate_words(spellings, settings, language, least_uses)
     del spellings
     uses = _shared_uses(vocabulary, pieces(), authors, min_count)
     vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
-    if len(vocabulary.words) < 2:
+    if len(vocabulary.words) < 2 and not base:
         raise InputError(
             f"Fewer than two words are in {min_count} or more reviews by different people. Is the text "
             "column right? For a handful of reviews that hold nothing private, pass --min-count 1."
         )
 
-    if settings.phrases:
+    if settings.phrases and len(vocabulary.words) >= 2:
         uses = np.sort(uses)[::-1][: len(vocabulary.words)]
         vocabulary, uses = with_phrases(vocabulary, uses, pieces, authors, language, min_count)
         vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
+    if base:
+        vocabulary = united(vocabulary, carried_words(base.tables, min(min_count, LEAST_PEOPLE)))
+        uses = count_mentions(vocabulary, pieces)
+        vocabulary = vocabulary.commonest(uses, 0, settings.max_words)
 
     lexicon, counts = vocabulary.lexicon, np.zeros((len(taxonomy), len(vocabulary.words)), np.uint32)
     written = 0
@@ -115,13 +128,17 @@ def build_corpus(reviews: ShuffledReviews, settings: CorpusSettings, folder: Pat
         ),
     }
     (folder / "corpus.json").write_text(json.dumps(about))
-    return Corpus.open(folder)
+    corpus = Corpus.open(folder)
+    if not base:
+        return corpus
+    mentions = Mentions(vocabulary.phrases).of_counts(corpus.counts)
+    return replace(corpus, prior=Prior(base.tables, base.fingerprint, corpus.words, taxonomy, mentions))
 
 
-def _taxonomy(reviews: ShuffledReviews, settings: CorpusSettings) -> Taxonomy:
+def _taxonomy(reviews: ShuffledReviews, settings: CorpusSettings, base: Taxonomy | None) -> Taxonomy:
     min_reviews = settings.min_reviews or default_min_reviews(sum(reviews.path_counts))
     taxonomy = Taxonomy.build(
-        dict(zip(reviews.paths, reviews.path_counts, strict=True)), min_reviews, settings.max_depth
+        dict(zip(reviews.paths, reviews.path_counts, strict=True)), min_reviews, settings.max_depth, base
     )
     if len(taxonomy) > MAX_NODES:
         raise LimitExceeded(

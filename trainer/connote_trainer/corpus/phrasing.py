@@ -35,12 +35,15 @@ def with_phrases(
     runs = find_phrases(passage, classes, max(min_count, _LEAST_REVIEWS), len(words) // _WORDS_PER_PHRASE)
     del passage
     vocabulary = _adding(vocabulary, runs)
+    return vocabulary, count_mentions(vocabulary, pieces)
 
+
+def count_mentions(vocabulary: WordList, pieces: Pieces) -> Array:
     lexicon, phrases, tokens = vocabulary.lexicon, vocabulary.phrases, np.zeros(len(vocabulary.words), int)
     for _, piece in pieces():
         terms = phrases.joined(lexicon.words_of(piece), piece.starts)
         tokens += np.bincount(terms - CONTINUED, minlength=len(tokens) - CONTINUED)[-CONTINUED:]
-    return vocabulary, Mentions(phrases).of_counts(tokens)
+    return Mentions(phrases).of_counts(tokens)
 
 
 def _sample(vocabulary: WordList, pieces: Pieces, authors: Array) -> Passage:

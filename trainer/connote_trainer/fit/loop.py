@@ -15,7 +15,8 @@ from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.schedule import Round, rounds
 from connote_trainer.fit.sharing import SharedDevice, restore, round_chunks
 from connote_trainer.fit.signals import stop_on_signals
-from connote_trainer.fit.state import Weights, initial_weights
+from connote_trainer.fit.state import Weights, initial_weights, own_rows
+from connote_trainer.prior.weights import start_from
 from connote_trainer.progress import Progress, quiet
 from connote_trainer.settings import DeviceName
 from connote_trainer.team import Ranks, Team
@@ -56,6 +57,9 @@ def fit(corpus: Corpus, plan: FitPlan, run: Run) -> Weights:
 def _fit(corpus: Corpus, plan: FitPlan, run: Run, stop: threading.Event) -> Weights:
     weights, ranks, checkpoint = initial_weights(corpus, plan), run.ranks, run.checkpoint
     about = {"data": corpus.checksum, **asdict(plan), "device": run.device, "processes": ranks.size}
+    about["base"] = corpus.prior.fingerprint if corpus.prior else None
+    if corpus.prior:
+        start_from(corpus.prior, weights, own_rows(corpus, plan), plan)
     if run.device == "cpu":
         about["threads"] = run.threads  # They decide the size of a chunk.
     ranks.check_same(about)

@@ -1,0 +1,1 @@
+"""Starting from an earlier or a pretrained model."""

@@ -1,0 +1,15 @@
+"""Vectors that were learnt from other text: `--pretrained`. Only the trainer ever needs their source."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from connote.arrays import Array
+
+Encoder = Callable[[Sequence[str]], Array]
+"""Gives a row for each term, of zeros if it has none."""
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    encode: Encoder = field(repr=False)

@@ -1,0 +1,1 @@
+"""An earlier model as the prior of a new one: `--from`."""

@@ -1,0 +1,56 @@
+"""Finds the terms that a corpus uses in a sense of its own: "tank" in a clothes shop."""
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.tables import unit_length
+from connote_trainer.analysis.axes import Axes
+from connote_trainer.analysis.company import by_place, by_review
+from connote_trainer.corpus import Corpus
+
+_LEAST_USES, _ENOUGH_USES = 10, 50
+_LEAST_TERMS = 100
+_RIDGE = 0.3
+_SAME, _OTHER = 0.85, 0.6
+"""A term keeps its sense down to the first share of the usual agreement, and has left it at the second."""
+
+
+def local_senses(corpus: Corpus, rows: Array) -> tuple[Array, Array]:
+    """Where each term's company would put it among unit-length rows that were learnt elsewhere.
+
+    The second array says how far each row is contradicted by that, from 0 to 1.
+    """
+    uses, expected, doubt = corpus.counts, rows.copy(), np.zeros(len(rows), np.float32)
+    used, judged = np.flatnonzero(uses), np.flatnonzero(uses >= _LEAST_USES)
+    if len(judged) < _LEAST_TERMS:
+        return expected, doubt
+    axes = Axes(uses)
+    features = axes.whitened(rows)
+    # Its neighbours say more of a term's sense than the subject of its reviews does.
+    company = np.hstack([by_place(corpus, features, axes), by_review(corpus, features, axes) / 2])
+    expected[used] = _left_out(company[used], rows[used], np.minimum(uses[used], _ENOUGH_USES))
+
+    agreement = np.einsum("ij,ij->i", expected[judged], rows[judged])
+    # More uses give a surer expectation, so a term is compared with those that are about as common.
+    noise = np.column_stack([np.ones(len(judged)), 1 / np.sqrt(uses[judged])])
+    usual = np.maximum(noise @ np.linalg.lstsq(noise, agreement)[0], 1e-3)
+    sureness = 1 - (_LEAST_USES / uses[judged]) ** 2
+    doubt[judged] = sureness * np.clip((_SAME - agreement / usual) / (_SAME - _OTHER), 0, 1)
+    return expected, doubt
+
+
+def moved(rows: Array, towards: Array, shares: Array) -> Array:
+    return unit_length(rows + shares.astype(np.float32)[:, None] * (towards - rows))
+
+
+def _left_out(inputs: Array, targets: Array, weights: Array) -> Array:
+    """Each target's direction, by a ridge regression that has seen all rows but its own."""
+    weights = (weights / weights.sum()).astype(np.float32)
+    mean = weights @ targets
+    inputs, targets = inputs - weights @ inputs, targets - mean
+    weighted = inputs * weights[:, None]
+    spread = weighted.T @ inputs
+    ridge = (_RIDGE * np.trace(spread) / len(spread) + 1e-9) * np.eye(len(spread), dtype=np.float32)
+    solved = inputs @ np.linalg.inv(spread + ridge)
+    leverage = np.einsum("ij,ij->i", solved, weighted)[:, None]
+    return unit_length((solved @ (weighted.T @ targets) - leverage * targets) / (1 - leverage) + mean)
