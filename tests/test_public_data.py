@@ -1,5 +1,7 @@
 """Real review files, from training to answers, with default settings."""
 
+import csv
+import io
 import json
 import subprocess
 
@@ -51,6 +53,15 @@ def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
             results = server.client.post("/v1/sentiment", json={"reviews": reviews}).json()["results"]
             right += sum(result["label"] == row["label"] for result, row in zip(results, rows, strict=True))
         assert right / len(test) >= 0.91
+
+    model = connote.load(store=tmp_path / "store.db")
+    for name, labels in {
+        "garbled-apostrophes.csv": ["negative"] * 4,
+        "totals-row.csv": ["positive", "negative", "unknown"],
+    }.items():
+        connote.score_file(model, shared / "exports" / name, scored := io.BytesIO(), progress=False)
+        rows = csv.DictReader(scored.getvalue().decode("utf-8-sig").splitlines())
+        assert [row["connote_label"] for row in rows] == labels
 
 
 @pytest.mark.parametrize(
