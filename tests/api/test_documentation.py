@@ -9,9 +9,7 @@ def examples(schema):
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
             given = {
-                each["name"]: each["schema"]["examples"][0]
-                for each in operation.get("parameters", ())
-                if "examples" in each["schema"]
+                each["name"]: each["example"] for each in operation.get("parameters", ()) if "example" in each
             }
             in_path = {name: given.pop(name) for name in list(given) if f"{{{name}}}" in path}
             body = operation.get("requestBody", {}).get("content", {}).get("application/json")

@@ -1,6 +1,7 @@
 """`/openapi.json`, with examples that run on the model being served, and `/docs`, which shows it."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import orjson
@@ -47,9 +48,8 @@ def mount_documentation(api: FastAPI, settings: Settings, models: LiveModels) ->
     def schema(request: Request) -> Response:
         document = orjson.loads(orjson.dumps(api.openapi()))  # A copy.
         # A model's words and domains are for those who have the key.
-        if access.has_key(request.scope) and (opened := models.borrow()):
-            with opened as model:
-                _fit_examples(document, model)
+        with (access.has_key(request.scope) and models.borrow()) or nullcontext() as model:
+            _fit_examples(document, _names_in(model) if model else {})
         return Response(orjson.dumps(document), media_type="application/json")
 
     api.add_route("/openapi.json", schema, include_in_schema=False)
@@ -57,14 +57,15 @@ def mount_documentation(api: FastAPI, settings: Settings, models: LiveModels) ->
     api.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
 
 
-def _fit_examples(document: dict[str, Any], model: Model) -> None:
-    """Put the model's own names in place of the declared examples of a word, a domain or a version."""
-    domains = model.tables.taxonomy.domains
+def _names_in(model: Model) -> dict[str, str]:
+    """A value that the model knows, for each option that names a word, a domain or a version."""
+    domains, words = model.tables.taxonomy.domains, model.tables.words
     domain = max(domains[1:] or domains, key=lambda each: each.reviews)
-    # Past the grammar words, and common enough to have neighbours and sentences.
-    word = model.tables.words[min(300, len(model.tables.words) // 2)]
-    names = {"model": model.name, "domain": domain.name, "word": word, "words": word}
+    word = words[min(300, len(words) // 2)]  # Past the grammar words, and still common.
+    return {"model": model.name, "domain": domain.name, "word": word, "words": word}
 
+
+def _fit_examples(document: dict[str, Any], names: dict[str, str]) -> None:
     def fitted(name: str, example: Any) -> Any:
         return (
             [fitted(name, each) for each in example]
@@ -77,6 +78,7 @@ def _fit_examples(document: dict[str, Any], model: Model) -> None:
             field = parameter["schema"]
             if parameter["required"] or "examples" in field:
                 field["examples"] = fitted(parameter["name"], field.get("examples", [""]))
+                parameter["example"] = field["examples"][0]  # This is the one that Swagger UI fills in.
         for content in operation.get("requestBody", {}).get("content", {}).values():
             body = content["schema"]
             body["examples"] = [

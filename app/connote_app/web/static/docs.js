@@ -1,14 +1,7 @@
-// Starts Swagger UI on /docs. The schema's examples name the model's own words once it is asked for with the key.
+// Starts Swagger UI on /docs. It shares the explorer's key, without which the examples name no word of the model.
 
 import { authorization, hasKey, setKey, storedKey } from "./api.js";
 
-async function loadSchema() {
-  const schema = await (await fetch("openapi.json", { headers: authorization() })).json();
-  const servers = [{ url: new URL(".", location).href.replace(/\/$/, "") }];
-  swagger.specActions.updateJsonSpec({ ...schema, servers });
-}
-
-/** The explorer and this page share one key. */
 const wrapActions = {
   authorize: (original) => (schemes) => {
     const key = schemes.HTTPBearer?.value;
@@ -24,11 +17,11 @@ const wrapActions = {
   },
 };
 
+const schema = await (await fetch("openapi.json", { headers: authorization() })).json();
 const swagger = SwaggerUIBundle({
+  spec: { ...schema, servers: [{ url: new URL(".", location).href.replace(/\/$/, "") }] },
   dom_id: "#swagger",
-  deepLinking: true,
   validatorUrl: null, // The default sends the schema's address to swagger.io.
   plugins: [() => ({ statePlugins: { auth: { wrapActions } } })],
+  onComplete: () => hasKey() && swagger.preauthorizeApiKey("HTTPBearer", storedKey()),
 });
-await loadSchema();
-if (hasKey()) swagger.preauthorizeApiKey("HTTPBearer", storedKey());
