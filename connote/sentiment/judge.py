@@ -92,9 +92,7 @@ class Judge:
         review = self.label.log_odds(evidence, features, nodes)
         review += text_sums(said, units.starts) * features.evidence_scale * self.blend.valence_gain[nodes]
 
-        sentences = text_sums(features.clauses.marks & OPENS_SENTENCE, units.starts) / OPENS_SENTENCE
-        sizes = np.diff(units.starts) + _SENTENCE_UNITS * np.maximum(sentences - 1, 0)
-        share = np.interp(sizes, self.blend.sizes, [0, 1])
+        share = np.interp(review_sizes(features), self.blend.sizes, [0, 1])
         log_odds = share * review + (1 - share) * sentence.log_odds
         rating = None
         if self.rating:
@@ -117,6 +115,11 @@ class Judge:
         review[:, 0] += known_words(features) * np.repeat(worth, sizes)
         sentence = np.repeat(1 - share, sizes) * opinions.shares(features.starts)
         return np.repeat(share, sizes)[:, None] * review + sentence[:, None] * opinions.ngrams
+
+
+def review_sizes(features: Features) -> Array:
+    sentences = text_sums(features.clauses.marks & OPENS_SENTENCE, features.starts) / OPENS_SENTENCE
+    return np.diff(features.starts) + _SENTENCE_UNITS * np.maximum(sentences - 1, 0)
 
 
 def agreeing(place: Array, log_odds: Array) -> Array:

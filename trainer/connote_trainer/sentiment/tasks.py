@@ -17,7 +17,7 @@ USUAL_SLOPE = 1.3
 _AT_ONCE = 1 << 18
 _LABEL_BAYES_SHARE, _RATING_BAYES_SHARE = 0.025, 0.0
 """Naive Bayes is too sure of the reviews that it has counted. That helps labels, and spoils ratings."""
-_LEAST_SIDE = 0.15
+_LEAST_SIDE = 0.18
 """A rarer side counts as this share of the labels, so that the base rate cannot outvote plain words."""
 _RATING_OF_LABEL = 0.4
 """A rating's log-odds are about this share of the label's."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.sentiment import Scores
-from connote.sentiment.judge import Blend, Judge
+from connote.sentiment.judge import Blend, Judge, review_sizes
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, RatingModel
 from connote.tables import Tables
@@ -26,11 +26,13 @@ from connote_trainer.sentiment.tasks import Task, label_task, rating_task
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
 _TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED, _FOLDS = 2_000, 0.2, 30, 5
 _AT_ONCE = 1 << 18
-_BLEND_SIZES = np.array([45.0, 85.0])
+_LEAST_REVIEW, _LEAST_UNSPACED_REVIEW, _LONGEST_SENTENCE = 32, 16, 88
+"""Bounds on the size from which a text is read wholly as a review."""
 
 
 def add_scorer(work: Work) -> Tables:
-    arrays, metrics = train_sentiment(work.corpus, work.tables, work.threads, work.plan.seed)
+    base = work.corpus.prior.tables if work.corpus.prior else None
+    arrays, metrics = train_sentiment(work.corpus, work.tables, work.threads, work.plan.seed, base)
     return work.tables.adding(arrays, sentiment=metrics)
 
 
@@ -57,7 +59,8 @@ def train_sentiment(
     if labels is None:
         if earlier is None:
             return {}, {}
-        blend = replace(earlier.judge.blend, sizes=_BLEND_SIZES)
+        blend = earlier.judge.blend
+        blend = blend if earlier.cues else replace(blend, sizes=np.array([0.5, 1]) * _LONGEST_SENTENCE)
         judge = replace(earlier.judge, cues=earlier.cues or knowledge.cues, blend=blend)
         return judge.named() | language(0).named() | (studied.named() if studied else {}), counts
 
@@ -109,7 +112,7 @@ class _Lessons:
             rating = RatingModel(**vars(stars), scale=np.array(regression.corpus.scale, np.float64))
         usual = np.full(len(model.gain), USUAL_VALENCE_GAIN)
         gain = earlier.judge.blend.valence_gain if earlier and earlier.cues else usual
-        blend = Blend(_BLEND_SIZES, gain, regression.salts)
+        blend = Blend(_blend_sizes(regression), gain, regression.salts)
         return Judge(LabelModel(**vars(model)), rating, cues, blend, regression.lineages)
 
     def calibrations(self, judge: Judge, is_new: Array) -> list[Calibration]:
@@ -117,6 +120,15 @@ class _Lessons:
         pairs = (judge.label, self.labels), (judge.rating, self.stars)
         corpus = self.regression.corpus
         return [Calibration.of(corpus, judge, model, task, is_new) for model, task in pairs if model and task]
+
+
+def _blend_sizes(regression: Regression) -> Array:
+    """Labels are the better guide down to the length of the corpus's shorter reviews."""
+    corpus = regression.corpus
+    first = slice(*next(ranges(corpus.unit_starts, _AT_ONCE, 0, len(corpus))))
+    shorter = np.quantile(review_sizes(regression.features(first, corpus.nodes[first])), 0.3)
+    least = _LEAST_REVIEW if corpus.language.spaced else _LEAST_UNSPACED_REVIEW
+    return np.array([0.5, 1]) * np.clip(shorter, least, _LONGEST_SENTENCE)
 
 
 def _calibrated(judge: Judge, calibrations: list[Calibration], left_out: slice = slice(0)) -> Judge:
