@@ -99,6 +99,16 @@ def test_polarity_is_carried_over_without_labels(earlier, small):
         assert new == pytest.approx(old, abs=0.02)
 
 
+def test_the_scorer_is_carried_over_without_labels(earlier, small):
+    texts = ["The blade is razor sharp.", "The handle cracked.", "It is lightweight."]
+    for domain in ("Laptops", "Novels"):
+        old, new = (
+            [each["probability"] for each in model.sentiment(texts, domain)["results"]]
+            for model in (earlier, small)
+        )
+        assert new == pytest.approx(old, abs=0.02)
+
+
 def test_labels_move_polarity_from_the_bases(rows, earlier):
     flipped = [{**row, "rating": 6 - int(row["rating"])} for row in rows[::4]]
     old, few, many = (

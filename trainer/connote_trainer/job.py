@@ -26,6 +26,7 @@ from connote_trainer.reading import Report
 from connote_trainer.reading.finding import given_files
 from connote_trainer.recipe import Recipe
 from connote_trainer.settings import DeviceName, RunSettings
+from connote_trainer.summary import shortfalls
 from connote_trainer.team import Ranks
 
 
@@ -61,6 +62,7 @@ class Trained:
             "base": tables.settings.get("base"),
             "pretrained": tables.settings.get("pretrained"),
             "metrics": tables.metrics,
+            "shortfalls": shortfalls(tables),
             "seconds": self.seconds,
             "input": self.report.as_dict(),
         }

@@ -1,10 +1,11 @@
 """The public functions that read reviews. Users reach them as `connote.train` and so on."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TypeVar
 
-from connote.errors import UnknownDomain
+from connote.errors import UnknownDomain, for_python
 from connote.model import Model
 from connote.options import About, build, explained
 from connote.queries.sentiment import SentencesOption, TargetsOption
@@ -51,12 +52,16 @@ def read(source: Source, **options: Any) -> "Reviews":
 def train(reviews: SourceOrReviews, *, progress: ProgressOption = True, **options: Any) -> Model:
     """Learn a model. It answers at once, and `model.save` or `connote.publish` keeps it."""
     from connote_trainer.job import run_job
+    from connote_trainer.summary import figures, shortfalls
 
     recipe, run = build(options, Recipe, RunSettings)
     with shown(progress) as show:
         trained = run_job(reviews, recipe, run, progress=show)
     if trained is None:
         raise SystemExit(0)  # Under torchrun, only rank 0 goes on with the model.
+    if progress is True:
+        for line in [*figures(trained.tables), *shortfalls(trained.tables)]:
+            print(for_python(line), file=sys.stderr)
     return Model.of(trained.tables)
 
 

@@ -2,12 +2,12 @@
 
 import shlex
 import signal
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from rich.console import Console
 
 from connote.store import Published, Store
+from connote.taxonomy import Taxonomy
 from connote_app.cli.output import print_json, say
 from connote_app.cli.reading import print_report
 from connote_trainer.fit.plan import FitPlan
@@ -15,6 +15,7 @@ from connote_trainer.job import Destination, Trained, run_job
 from connote_trainer.progress import shown
 from connote_trainer.recipe import Recipe
 from connote_trainer.settings import RunSettings
+from connote_trainer.summary import figures, shortfalls
 
 _SHOWN_DOMAINS = 40
 
@@ -52,29 +53,30 @@ def train_and_report(
 
 def _summary(trained: Trained) -> list[str]:
     tables, seconds = trained.tables, trained.seconds
-    tree, epochs = tables.taxonomy, FitPlan.of(tables).epochs
-    lines = ["", f"Domains with vectors of their own: {len(tree) - 1:,}"]
+    lines = ["", *_domains(tables.taxonomy)]
+    if base := tables.settings.get("base"):
+        carried = int((tables.counts == 0).sum())
+        lines.append(
+            f"Started from {base['model']}, and carried over {carried:,} words that these reviews lack"
+        )
+    if pretrained := tables.settings.get("pretrained"):
+        lines.append(f"The vectors draw on {pretrained}")
+    lines.append(
+        f"Fitted {tables.method} on {trained.tokens:,} tokens x {FitPlan.of(tables).epochs} epochs "
+        f"in {seconds['fit']:.1f} s ({trained.device}); {len(tables.words):,} words"
+    )
+    return lines + (list(figures(tables)) or ["Too few reviews to hold any out"]) + shortfalls(tables)
+
+
+def _domains(tree: Taxonomy) -> list[str]:
+    reviewed = [node for node in range(len(tree)) if tree[node].reviews]
+    lines = [f"Domains with vectors of their own: {len(reviewed) - 1:,}"]
+    if carried := len(tree) - len(reviewed):
+        lines[-1] += f", and {carried:,} carried over with no reviews"
     if tree.merged:
         lines[-1] += f" ({len(tree.merged):,} small or only children answer as their parent)"
-        shown = sorted(sorted(range(len(tree)), key=lambda node: -tree[node].reviews)[:_SHOWN_DOMAINS])
+        shown = sorted(sorted(reviewed, key=lambda node: -tree[node].reviews)[:_SHOWN_DOMAINS])
         lines += [f"  {tree[node].reviews:>10,} {tree[node].name}" for node in shown]
-    lines.append(
-        f"Fitted {tables.method} on {trained.tokens:,} tokens x {epochs} epochs in {seconds['fit']:.1f} s "
-        f"({trained.device}); {len(tables.words):,} words"
-    )
-    return lines + (_figures(tables.metrics) or ["Too few reviews to hold any out"])
-
-
-def _figures(metrics: Mapping[str, Any]) -> list[str]:
-    """Each with its own number of reviews: a small corpus sets aside more of them to judge the scorer."""
-    lines = []
-    if (likelihood := metrics.get("log_likelihood")) is not None:
-        lines.append(f"On {metrics['held_out_reviews']:,} held-out reviews: log-likelihood {likelihood:.3f}")
-    if "accuracy" in (sentiment := metrics.get("sentiment", {})):
-        lines.append(
-            f"On {sentiment['reviews']:,} held-out reviews with labels: "
-            f"sentiment accuracy {sentiment['accuracy']:.3f}, macro-F1 {sentiment['macro_f1']:.3f}"
-        )
     return lines
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from connote.arrays import Array
+if TYPE_CHECKING:  # `--help` reads this module, and must not wait for NumPy.
+    from connote.arrays import Array
 
-Encoder = Callable[[Sequence[str]], Array]
+Encoder = Callable[[Sequence[str]], "Array"]
 """Gives a row for each term, of zeros if it has none."""
 
 
