@@ -15,6 +15,9 @@ print(*extras['gpu'], sep='\\n', file=open('/gpu.txt', 'w'))"
 
 FROM base AS build
 COPY --from=requirements /server.txt /
+COPY constraints.txt /
+# The versions that the tests run with. As variables, they also reach the build backend.
+ENV PIP_CONSTRAINT=/constraints.txt PIP_BUILD_CONSTRAINT=/constraints.txt
 RUN python3 -m venv /opt/connote && pip install -r /server.txt
 WORKDIR /source
 COPY . .
@@ -30,10 +33,11 @@ ENTRYPOINT ["connote"]
 
 FROM runtime AS trainer
 COPY --from=requirements /gpu.txt /
+COPY constraints.txt /
 # Triton compiles its launcher at run time. The base image has Python.h, and torch's wheels bring CUDA.
 RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev \
  && rm -rf /var/lib/apt/lists/* \
- && pip install -r /gpu.txt
+ && pip install -c /constraints.txt -r /gpu.txt
 VOLUME /tmp
 USER 10001
 CMD ["train", "--help"]

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.common import AMAZON_TRAIN, print_table
+from benchmarks.common import AMAZON_TEST, AMAZON_TRAIN, print_table
 from benchmarks.serving.harness import CONNOTE, serving
-from benchmarks.training.synthetic import grow, with_wide_tree
+from benchmarks.training.synthetic import grow, with_dates_and_products, with_wide_tree
 
 
 def private_megabytes(process: psutil.Process) -> float:
@@ -43,48 +43,61 @@ def stages(result: dict) -> str:
     return " + ".join(f"{result['seconds'][stage]:.1f}" for stage in ("read", "fit", "analyse", "publish"))
 
 
-def measure(name: str, file: Path, store: Path, *options: str) -> list[object]:
-    result, seconds, peak = train(file, store, *options)
-    start = time.perf_counter()
+def served_megabytes(store: Path) -> float:
+    """A server's resident memory after a search in every domain."""
     with serving(store, cache=store.with_suffix(".cache")) as server:
-        ready = time.perf_counter() - start
         for domain in server.client.get("/v1/domains").json()["domains"]:
-            server.client.get(
-                "/v1/neighbors", params={"word": "good", "domain": domain["id"]}
-            ).raise_for_status()
-        served = psutil.Process(server.process.pid).memory_info().rss / 1e6
-    sizes = result["tokens"] / 1e6, result["words"], len(result["domains"]), result["epochs"]
-    memory = (f"{size:,.0f}" for size in (peak, store.stat().st_size / 1e6, served))
-    return [
-        name,
-        *(f"{size:,.0f}" for size in sizes),
-        f"{seconds:.1f}",
-        stages(result),
-        *memory,
-        f"{ready:.1f}",
-    ]
+            query = {"word": "good", "domain": domain["id"]}
+            server.client.get("/v1/neighbors", params=query).raise_for_status()
+        return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+def every_feature(folder: Path) -> list[str]:
+    """The options that are not on by default. The base and the vectors are a model of the test reviews."""
+    store, base, vectors = (str(folder / name) for name in ("base.db", "base.connote", "vectors.txt"))
+    train(AMAZON_TEST, Path(store))
+    for export in ["model", base], ["vectors", vectors]:
+        subprocess.run([*CONNOTE, "export", *export, "--store", store], check=True, capture_output=True)
+    return ["--keep-text", f"--from={base}", f"--pretrained={vectors}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", nargs="+", default=["once", "tenfold", "wide"])
-    cases, rows = parser.parse_args().cases, []
+    cases = ["defaults", "features", "wide"]
+    parser.add_argument("--cases", nargs="+", default=cases, choices=cases)
+    cases, rows, ratios = parser.parse_args().cases, [], []
+
+    def measure(name: str, file: Path, *options: str) -> list[float]:
+        store = folder / f"{len(rows)}.db"
+        result, seconds, peak = train(file, store, *options)
+        sizes = result["tokens"] / 1e6, result["words"], len(result["domains"]), result["epochs"]
+        megabytes = (f"{size:,.0f}" for size in (peak, store.stat().st_size / 1e6, served_megabytes(store)))
+        rows.append([name, *(f"{size:,.0f}" for size in sizes), f"{seconds:.1f}", stages(result), *megabytes])
+        return [result["tokens"], seconds, result["seconds"]["fit"] / result["epochs"], peak]
+
+    def compare(name: str, *options: str) -> None:
+        small = measure(f"amazon24, {name}", once, *options)
+        large = measure(f"Ten times that, {name}", tenfold, *options)
+        ratios.append([name.capitalize(), *(f"{b / a:.2f}" for a, b in zip(small, large, strict=True))])
+
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if "once" in cases:
-            rows.append(measure("amazon24", AMAZON_TRAIN, folder / "once.db"))
-        if "tenfold" in cases:
-            grow(AMAZON_TRAIN, folder / "tenfold.parquet", 10)
-            rows.append(measure("Ten times that", folder / "tenfold.parquet", folder / "tenfold.db"))
+        once, tenfold, wide = (folder / f"{name}.parquet" for name in ("once", "tenfold", "wide"))
+        grow(AMAZON_TRAIN, folder / "grown.parquet", 10)
+        with_dates_and_products(AMAZON_TRAIN, once)
+        with_dates_and_products(folder / "grown.parquet", tenfold)
+        features = every_feature(folder)
+        train(AMAZON_TEST, folder / "compiled.db", "--epochs=1", *features)
+        if "defaults" in cases:
+            compare("default options")
+        if "features" in cases:
+            compare("every feature", *features)
         if "wide" in cases:
-            with_wide_tree(AMAZON_TRAIN, folder / "wide.parquet")
-            rows.append(
-                measure(
-                    "amazon24 in a wide tree", folder / "wide.parquet", folder / "wide.db", "--min-reviews=20"
-                )
-            )
-    sizes = ["M tokens", "Words", "Nodes", "Epochs", "Seconds", "Read + fit + analyse + publish"]
-    print_table(["Corpus", *sizes, "Private MB", "Store MB", "Server MB", "Seconds to ready"], rows)
+            with_wide_tree(once, wide)
+            measure("amazon24 in a wide tree", wide, "--min-reviews=20")
+    sizes = ["M tokens", "Terms", "Domains", "Epochs", "Seconds", "Read + fit + analyse + publish"]
+    print_table(["Corpus", *sizes, "Peak private MB", "Store MB", "Server MB"], rows)
+    print_table(["Ten times against once", "Tokens", "Whole run", "An epoch of the fit", "Memory"], ratios)
 
 
 if __name__ == "__main__":

@@ -58,3 +58,13 @@ def with_wide_tree(source: Path, target: Path, fanout: tuple[int, int] = (5, 8),
     pq.write_table(
         table.set_column(table.schema.get_field_index("category"), "category", paths), target, 10_000
     )
+
+
+def with_dates_and_products(source: Path, target: Path, seed: int = 0) -> None:
+    """Give each review a day in three years and one of its category's 500 products, at random."""
+    table, random = pq.read_table(source), np.random.default_rng(seed)
+    days = np.datetime64("2022-01-01") + random.integers(3 * 365, size=len(table))
+    categories = table["category"].combine_chunks().dictionary_encode().indices.to_numpy()
+    products = 500 * categories + random.integers(500, size=len(table))
+    table = table.append_column("date", pa.array(days)).append_column("product_id", pa.array(products))
+    pq.write_table(table, target, 10_000)

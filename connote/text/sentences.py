@@ -11,10 +11,11 @@ from connote.text.scanner import PlacedUnits
 
 def sentence_starts(units: PlacedUnits) -> Array:
     """The first unit of each sentence. No sentence spans two texts."""
-    text, places = units.text.encode(errors="replace").decode(), []  # ICU refuses half a surrogate pair.
-    for start, stop in pairwise(units.text_starts.tolist()):
-        for sentence in SentenceBreaker(text[start:stop], "und"):  # Its own offsets count UTF-16 units.
-            places.append(start)
-            start += len(sentence)
-    firsts = np.unique(units.begins.searchsorted(np.array(places, np.int32)))
+    text, starts = units.text.encode(errors="replace").decode(), units.text_starts  # ICU refuses half a pair.
+    # One call for all the texts is twice as fast. A new paragraph always starts a sentence.
+    joined = "".join(text[start:stop] + "\u2029" for start, stop in pairwise(starts.tolist()))
+    lengths = np.fromiter(map(len, SentenceBreaker(joined, "und")), np.int32)  # Its offsets count UTF-16.
+    places = lengths.cumsum() - lengths
+    places -= (starts[1:] + np.arange(1, len(starts))).searchsorted(places, "right")
+    firsts = np.unique(units.begins.searchsorted(places.astype(np.int32)))
     return firsts[firsts < len(units.keys)]

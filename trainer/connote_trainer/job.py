@@ -95,7 +95,7 @@ def run_job(
         least = AUTO_GPU_TOKENS if settings.device == "auto" else 0
         run = Run(device, threads, checkpoint, ranks, progress if ranks.leads else quiet, least)
         learned = learn(source, recipe, run, work_dir)
-    if learned.tables is None:
+    if not ranks.leads:
         return None
 
     published, seconds = None, learned.seconds

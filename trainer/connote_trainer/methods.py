@@ -22,12 +22,13 @@ from connote_trainer.prior.polarity import follow_polarity
 from connote_trainer.prior.stages import carry_domains, follow_base, follow_text_weights
 from connote_trainer.sentiment import add_scorer
 from connote_trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.team import Team
 
 
 class Training:
     plan: ClassVar[FitPlan]
     """The defaults. Its name is that of the `connote.methods.Method` that answers for the model."""
-    served_root: Callable[[Corpus, Predictor], Array]
+    served_root: Callable[[Corpus, Predictor, Team], Array]
     stages: ClassVar[tuple[Stage, ...]]
 
     @staticmethod
@@ -145,6 +146,6 @@ def choose_plan(settings: FitSettings, tokens: int) -> FitPlan:
     return replace(plan, **{"epochs": default_epochs(tokens), "subsample": subsample, **given})
 
 
-def fitted_tables(corpus: Corpus, plan: FitPlan, weights: Weights) -> Tables:
+def fitted_tables(corpus: Corpus, plan: FitPlan, weights: Weights, team: Team = Team()) -> Tables:
     """A model with its vectors, before any stage."""
-    return as_tables(corpus, plan, weights, TRAININGS[plan.name].served_root)
+    return as_tables(corpus, plan, weights, TRAININGS[plan.name].served_root, team)

@@ -1,17 +1,21 @@
 """From reviews to a model: read, fit, and then the method's stages. This order is written only here."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
+from connote.arrays import Array
 from connote.errors import InputError
 from connote.tables import Tables
 from connote_trainer.analysis.stage import Stage, Work
 from connote_trainer.corpus import Corpus
-from connote_trainer.corpus.build import ShuffledReviews, build_corpus
+from connote_trainer.corpus.build import build_corpus
+from connote_trainer.corpus.scanning import ShuffledReviews
 from connote_trainer.fit.loop import Run, fit
 from connote_trainer.methods import TRAININGS, choose_plan, fitted_tables
 from connote_trainer.pretrained import Pretrained
@@ -23,12 +27,12 @@ from connote_trainer.reading import Report
 from connote_trainer.recipe import Recipe
 from connote_trainer.scratch import opened_reviews, scratch_folder, spilled
 from connote_trainer.settings import CorpusSettings
+from connote_trainer.team import Ranks
 
 
 @dataclass(frozen=True)
 class Learned:
-    tables: Tables | None
-    """None in the processes that only helped to fit."""
+    tables: Tables
     report: Report
     tokens: int
     """In one pass of the fit, before subsampling."""
@@ -41,10 +45,14 @@ def learn(source: Any, recipe: Recipe = Recipe(), run: Run = Run(), work_dir: Pa
     recipe = _opened(recipe, run.ranks.leads)
     run.progress("Reading", None)
     with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(run.threads))
         with _timed(seconds, "read"):
             scratch = stack.enter_context(scratch_folder(work_dir))
             reviews = stack.enter_context(opened_reviews(source, recipe.reading, work_dir))
-            corpus = build_corpus(reviews, corpus_settings(recipe), scratch / "corpus", base_of(recipe))
+            run.ranks.check_same({"reviews": reviews.checksum, **_asked(recipe)})
+            corpus = build_corpus(
+                reviews, corpus_settings(recipe), scratch / "corpus", base_of(recipe), run.team
+            )
         if corpus.fitted_tokens < run.least_gpu_tokens:
             run = replace(run, device="cpu")
         tables = learn_corpus(corpus, recipe, run, reviews=reviews, scratch=scratch, seconds=seconds)
@@ -75,7 +83,7 @@ def learn_corpus(
     reviews: ShuffledReviews | None = None,
     scratch: Path | None = None,
     seconds: dict[str, float] | None = None,
-) -> Tables | None:
+) -> Tables:
     """`only` leaves out the method's other stages. Tables are spilled to `scratch` as they are made."""
     seconds = {} if seconds is None else seconds
     run.progress("Preparing the fit", None)
@@ -85,24 +93,39 @@ def learn_corpus(
         if corpus.prior and not recipe.fit.epochs:
             fitted, plan = focused(corpus, corpus.prior, plan, scratch)
         weights = fit(fitted, plan, run)
-    if not run.ranks.leads:
-        return None
     run.progress("Finding terms and training the scorer", None)
     with _timed(seconds, "analyse"):
-        tables = fitted_tables(corpus, plan, weights)
+        tables = fitted_tables(corpus, plan, weights, run.team)
         del weights
         settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}
         settings |= {"language": corpus.language.code, **_origins(recipe)}
-        tables = replace(tables, settings=settings)
+        tables = _agreed(replace(tables, settings=settings), corpus.arrays, run.ranks)
         for stage in TRAININGS[plan.name].stages:
             if only is None or stage in only:
                 tables = spilled(tables, scratch) if scratch else tables
-                tables = stage(Work(corpus, tables, plan, recipe, run.threads, reviews))
+                work = Work(corpus, tables, plan, recipe, run.threads, reviews, run.ranks)
+                tables = _agreed(stage(work), tables.arrays, run.ranks)
     return tables
 
 
 def corpus_settings(recipe: Recipe) -> CorpusSettings:
     return TRAININGS[recipe.fit.method].corpus_settings(recipe.corpus)
+
+
+def _asked(recipe: Recipe) -> dict[str, Any]:
+    """All that decides which steps a run takes."""
+    base = base_of(recipe)
+    asked = {field.name: getattr(recipe, field.name) for field in fields(recipe) if field.name != "reading"}
+    return asked | {"start_from": base and base.fingerprint, "pretrained": recipe.pretrained is not None}
+
+
+def _agreed(tables: Tables, earlier: Mapping[str, Array], ranks: Ranks) -> Tables:
+    """The leader's tables, so that hosts that round differently do not drift apart. Only news is sent."""
+    arrays: dict[str, Any] = {}
+    own = tables.arrays
+    for name, is_new in ranks.agreed([(name, own[name] is not earlier.get(name)) for name in own]):
+        arrays[name] = ranks.agreed(own[name] if ranks.leads else None) if is_new else earlier[name]
+    return replace(ranks.agreed(replace(tables, arrays={})), arrays=arrays)
 
 
 def _origins(recipe: Recipe) -> dict[str, Any]:

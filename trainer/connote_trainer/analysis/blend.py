@@ -8,9 +8,10 @@ from connote_trainer.analysis.axes import Axes
 from connote_trainer.analysis.company import by_place, by_review
 from connote_trainer.analysis.relatives import root_with_relatives
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 
 
-def blended_root(corpus: Corpus, fitted: Predictor) -> Array:
+def blended_root(corpus: Corpus, fitted: Predictor, team: Team) -> Array:
     """Blend the fit with each term's company, and lay the result over the fitted rows.
 
     The views' errors are largely their own, so together they beat each. The result has the directions and
@@ -21,7 +22,7 @@ def blended_root(corpus: Corpus, fitted: Predictor) -> Array:
     features = axes.whitened(axes.reduced([root, contexts], dim))
     # Apart, a term's two rows find what could replace it. Their sum also finds what it occurs with.
     views = [root * 0.7, contexts * 0.7, unit_length(root + contexts)]
-    views += [by_place(corpus, features, axes), by_review(corpus, features, axes)]
+    views += [by_place(corpus, features, axes, team), by_review(corpus, features, axes, team)]
     blend = root_with_relatives(corpus, axes.rotated(axes.reduced(views, dim), root))
     lengths = np.linalg.norm(fitted.root - fitted.root.mean(axis=0), axis=1)
     return blend * np.maximum(lengths, np.median(lengths))[:, None]

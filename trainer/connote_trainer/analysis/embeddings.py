@@ -17,16 +17,21 @@ from connote_trainer.corpus import Corpus
 from connote_trainer.corpus.mentions import Mentions
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.state import Weights, own_rows
+from connote_trainer.team import Team
 
 
 def as_tables(
-    corpus: Corpus, plan: FitPlan, weights: Weights, served_root: Callable[[Corpus, Predictor], Array]
+    corpus: Corpus,
+    plan: FitPlan,
+    weights: Weights,
+    served_root: Callable[[Corpus, Predictor, Team], Array],
+    team: Team,
 ) -> Tables:
     """A model with its vectors, before any analysis."""
     words, rows = len(corpus.words), own_rows(corpus, plan)
     vectors = weights.vectors[:, : plan.dim]
     predictor = Predictor(vectors[:words], weights.contexts[:, : plan.dim], weights.direction[0, : plan.dim])
-    embeddings = Embeddings(rows.start, rows.word, served_root(corpus, predictor), vectors[words:])
+    embeddings = Embeddings(rows.start, rows.word, served_root(corpus, predictor, team), vectors[words:])
     usage = Mentions(Phrases.of(corpus.arrays)).of_usage(corpus.usage, words)
     return Tables(
         method=plan.name,
@@ -40,11 +45,11 @@ def as_tables(
     )
 
 
-def fitted_root(corpus: Corpus, predictor: Predictor) -> Array:
+def fitted_root(corpus: Corpus, predictor: Predictor, team: Team) -> Array:
     return predictor.root
 
 
-def centred_root(corpus: Corpus, predictor: Predictor) -> Array:
+def centred_root(corpus: Corpus, predictor: Predictor, team: Team) -> Array:
     """Negative sampling pushes every row the same way. Cosines are sharper without that shared part."""
     return predictor.root - predictor.root.mean(axis=0)
 
@@ -61,9 +66,9 @@ def finish_vectors(work: Work) -> Tables:
         offsets_with_relatives(work.corpus, replace(embeddings, root=root, offset=offset)),
         replace(predictor, root=fitted, contexts=contexts),
         Filler(filler_words(tables.words, tables.counts, work.corpus.language)),
-        text_weights(work.corpus, embeddings.root, tables.counts),
+        text_weights(work.corpus, embeddings.root, tables.counts, work.team),
     )
 
 
-def text_weights(corpus: Corpus, served: Array, counts: Array) -> TextWeights:
-    return TextWeights(topicality(corpus, served) * frequency_weights(counts, counts.sum()))
+def text_weights(corpus: Corpus, served: Array, counts: Array, team: Team) -> TextWeights:
+    return TextWeights(topicality(corpus, served, team) * frequency_weights(counts, counts.sum()))

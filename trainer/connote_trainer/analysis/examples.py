@@ -14,7 +14,7 @@ from connote.text.markup import FILLER
 from connote.text.personal import masked
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
-from connote_trainer.corpus.build import ShuffledReviews
+from connote_trainer.corpus.scanning import ShuffledReviews
 
 _TERMS, _SNIPPETS = 30, 3
 _CANDIDATES = 2 * _SNIPPETS

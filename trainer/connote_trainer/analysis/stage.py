@@ -11,7 +11,7 @@ from connote_trainer.recipe import Recipe
 from connote_trainer.team import Ranks, Team
 
 if TYPE_CHECKING:
-    from connote_trainer.corpus.build import ShuffledReviews
+    from connote_trainer.corpus.scanning import ShuffledReviews
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ STREAMS = {
 FLAG_BITS = 2
 
 
+def append_stream(folder: Path, name: str, values: Any) -> None:
+    with (folder / f"{name}.bin").open("ab") as file:
+        file.write(np.ascontiguousarray(values, dtype=STREAMS[name]).data)
+
+
 def map_stream(path: Path, dtype: Any) -> Array:
     if not path.exists() or not path.stat().st_size:
         return np.zeros(0, dtype)

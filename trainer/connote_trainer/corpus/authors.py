@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from connote.arrays import Array
@@ -24,14 +25,14 @@ class Authors:
         self._is_short: list[Array] = []
         self._short_paths: list[Array] = []
 
-    def add(self, batch: Any, texts: list[str]) -> None:
+    def add(self, batch: Any) -> None:
         fingerprints, paths = batch["fingerprint"].to_numpy(), batch["path"].to_numpy()
         # Fingerprints are sorted. One text has one author, even if several accounts posted it.
         first, stop = (fingerprints.searchsorted(fingerprints, side) for side in ("left", "right"))
         users = batch["user"].to_numpy()[first]
         authors = np.where(users != 0, users, fingerprints)
-        is_short = (users == 0) & (stop - first == 1) & (np.fromiter(map(len, texts), np.int64) < _SHORT)
-        keys = ("".join(texts[row].lower().split()).encode() for row in np.flatnonzero(is_short).tolist())
+        is_short = (users == 0) & (stop - first == 1) & (pc.utf8_length(batch["text"]).to_numpy() < _SHORT)
+        keys = ("".join(text.lower().split()).encode() for text in batch["text"].filter(is_short).to_pylist())
         authors[is_short] = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64)
         self._authors.append(authors)
         self._is_short.append(is_short)

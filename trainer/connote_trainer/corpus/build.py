@@ -2,10 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
 
 import numpy as np
 
@@ -16,40 +14,21 @@ from connote.languages import NO_PROFILE, choose_profile, profile_of
 from connote.model import Model
 from connote.tables import Usage
 from connote.taxonomy import Taxonomy
-from connote.text import WORD, Units, scan
-from connote.text.personal import masked
-from connote.text.sentences import sentence_starts
-from connote_trainer.corpus.arrays import STREAMS, Corpus, map_stream, ranges
-from connote_trainer.corpus.authors import Authors
+from connote.text import WORD, Units
+from connote_trainer.corpus.arrays import STREAMS, Corpus, append_stream, map_stream
 from connote_trainer.corpus.mentions import Mentions
 from connote_trainer.corpus.people import LEAST_PEOPLE, People
 from connote_trainer.corpus.phrasing import count_mentions, with_phrases
-from connote_trainer.corpus.spellings import Spellings
-from connote_trainer.corpus.units import unpack_units
+from connote_trainer.corpus.scanning import Scanned, ShuffledReviews, write_units
 from connote_trainer.corpus.vocabulary import WordList, candidate_words
 from connote_trainer.prior.matched import Prior
 from connote_trainer.prior.vocabulary import carried_words, united
 from connote_trainer.settings import CorpusSettings
+from connote_trainer.team import Team
 
 MAX_NODES = 5_000
-_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 5_000
-_TEXTS_AT_ONCE, _UNITS_AT_ONCE = 1_000, 1 << 18
 _LARGE_CORPUS, _LARGE_CORPUS_USES = 200_000, 5
 _USES, _REVIEWS, _LAST_AUTHOR = range(3)
-
-
-class ShuffledReviews(Protocol):
-    """What `connote_trainer.reading.read_reviews` returns."""
-
-    @property
-    def paths(self) -> Sequence[tuple[str, ...]]: ...
-    @property
-    def path_counts(self) -> Sequence[int]: ...
-    @property
-    def scale(self) -> tuple[float, float] | None: ...
-    @property
-    def sources(self) -> Sequence[Any]: ...
-    def batches(self) -> Iterable[Any]: ...
 
 
 def default_min_reviews(reviews: int) -> int:
@@ -58,19 +37,21 @@ def default_min_reviews(reviews: int) -> int:
 
 
 def build_corpus(
-    reviews: ShuffledReviews, settings: CorpusSettings, folder: Path, base: Model | None = None
+    reviews: ShuffledReviews,
+    settings: CorpusSettings,
+    folder: Path,
+    base: Model | None = None,
+    team: Team = Team(),
 ) -> Corpus:
     folder.mkdir(parents=True)
     taxonomy = _taxonomy(reviews, settings, base.tables.taxonomy if base else None)
-    spellings, held_out = _write_units(reviews, taxonomy, folder)
+    spellings, held_out = write_units(reviews, taxonomy, folder, team)
     unit_keys = spellings.keys
     units, unit_starts, nodes, authors = (
         _stream(folder, name) for name in ("units", "unit_starts", "nodes", "authors")
     )
 
-    def pieces() -> Iterator[tuple[slice, Any]]:
-        for first, stop in ranges(unit_starts, _UNITS_AT_ONCE, 0, len(nodes)):
-            yield slice(first, stop), unpack_units(units, unit_starts[first : stop + 1], unit_keys)
+    scanned = Scanned(units, unit_starts, unit_keys, team)
 
     min_count = settings.min_count or LEAST_PEOPLE
     least_uses = settings.min_count or (_LARGE_CORPUS_USES if len(units) > _LARGE_CORPUS else min_count)
@@ -79,7 +60,7 @@ def build_corpus(
         language = profile_of(base.tables.settings.get("language"))
     vocabulary = candidate_words(spellings, settings, language, least_uses)
     del spellings
-    uses = _shared_uses(vocabulary, pieces(), authors, min_count)
+    uses = _shared_uses(vocabulary, scanned, authors, min_count)
     vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
     if len(vocabulary.words) < 2 and not base:
         raise InputError(
@@ -89,21 +70,25 @@ def build_corpus(
 
     if settings.phrases and len(vocabulary.words) >= 2:
         uses = np.sort(uses)[::-1][: len(vocabulary.words)]
-        vocabulary, uses = with_phrases(vocabulary, uses, pieces, authors, language, min_count)
+        vocabulary, uses = with_phrases(vocabulary, uses, scanned, authors, language, min_count)
         vocabulary = vocabulary.commonest(uses, least_uses, settings.max_words)
     if base:
         vocabulary = united(vocabulary, carried_words(base.tables, min(min_count, LEAST_PEOPLE)))
-        uses = count_mentions(vocabulary, pieces)
+        uses = count_mentions(vocabulary, scanned)
         vocabulary = vocabulary.commonest(uses, 0, settings.max_words)
 
     lexicon, counts = vocabulary.lexicon, np.zeros((len(taxonomy), len(vocabulary.words)), np.uint32)
+
+    def tokens_of(units: Units) -> tuple[Array, Array]:
+        words = vocabulary.phrases.joined(lexicon.words_of(units), units.starts)
+        return _keep_words(words, units.flags, units.starts, settings.min_words)
+
     written = 0
-    _append(folder, "starts", [0])
-    for span, piece in pieces():
-        words = vocabulary.phrases.joined(lexicon.words_of(piece), piece.starts)
-        tokens, ends = _keep_words(words, piece.flags, piece.starts, nodes[span], settings.min_words, counts)
-        _append(folder, "tokens", tokens)
-        _append(folder, "starts", ends + written)
+    append_stream(folder, "starts", [0])
+    for span, (tokens, starts) in scanned.map(tokens_of):
+        _add_tokens(tokens, starts, nodes[span], counts)
+        append_stream(folder, "tokens", tokens)
+        append_stream(folder, "starts", starts[1:] + written)
         written += len(tokens)
 
     for name, array in {
@@ -147,45 +132,16 @@ def _taxonomy(reviews: ShuffledReviews, settings: CorpusSettings, base: Taxonomy
     return taxonomy
 
 
-def _write_units(reviews: ShuffledReviews, taxonomy: Taxonomy, folder: Path) -> tuple[Spellings, int]:
-    """Scan the text once. Return the spellings and how many reviews to hold out."""
-    node_of_path = np.array([taxonomy.nodes[path] for path in reviews.paths])
-    held_out = min(int(_HELD_OUT_SHARE * taxonomy[0].reviews), _MOST_HELD_OUT)
-    spellings, authors, fingerprints, written = Spellings(), Authors(), list[int](), 0
-    _append(folder, "unit_starts", [0])
-    for batch in reviews.batches():
-        _append(folder, "nodes", node_of_path[batch["path"].to_numpy()])
-        for column in ("label", "rating", "product", "date", "source", "row"):
-            _append(folder, f"{column}s", batch[column].to_numpy())
-        if len(fingerprints) <= held_out:
-            fingerprints += batch["fingerprint"].to_pylist()
-        texts = batch["text"].to_pylist()
-        authors.add(batch, texts)
-        # Pieces that fit in the processor's cache scan faster than whole batches.
-        for first in range(0, len(batch), _TEXTS_AT_ONCE):
-            units = scan(masked(texts[first : first + _TEXTS_AT_ONCE], " "))
-            _append(folder, "units", spellings.add(units))
-            _append(folder, "unit_starts", units.starts[1:] + written)
-            _append(folder, "sentence_starts", sentence_starts(units) + written)
-            written += len(units.keys)
-    _append(folder, "authors", authors.finish())
-    # The copies of a review that is listed in several categories stay on one side.
-    return spellings, fingerprints.index(fingerprints[held_out])
-
-
-def _shared_uses(
-    vocabulary: WordList, pieces: Iterable[tuple[slice, Units]], authors: Array, min_count: int
-) -> Array:
+def _shared_uses(vocabulary: WordList, scanned: Scanned, authors: Array, min_count: int) -> Array:
     """Each word's uses, or 0 if too few reviews or people have it.
 
     Spellings were counted already, but a word that only occurs inside longer ones is rarer than it looked.
     """
     lexicon, size = vocabulary.lexicon, len(vocabulary.words)
     counts, people = np.zeros((size, 3), np.uint64), People(size)
-    for span, piece in pieces:
-        words = lexicon.words_of(piece)
-        _add_counts(words, piece.starts, authors[span], counts)
-        people.add(words, piece.starts, authors[span])
+    for span, (words, starts) in scanned.map(lambda units: (lexicon.words_of(units), units.starts)):
+        _add_counts(words, starts, authors[span], counts)
+        people.add(words, starts, authors[span])
     is_shared = (counts[:, _REVIEWS] >= min_count) & (people.counts >= min(min_count, LEAST_PEOPLE))
     return counts[:, _USES].astype(np.int64) * is_shared
 
@@ -201,11 +157,6 @@ def _usage(own_counts: Array, taxonomy: Taxonomy) -> Usage:
         counts.append(total[words[-1]])
     start = np.cumsum([0, *map(len, reversed(words))])
     return Usage(start, np.concatenate(words[::-1]), np.concatenate(counts[::-1]))
-
-
-def _append(folder: Path, name: str, values: Any) -> None:
-    with (folder / f"{name}.bin").open("ab") as file:
-        file.write(np.ascontiguousarray(values, dtype=STREAMS[name]).data)
 
 
 def _stream(folder: Path, name: str) -> Array:
@@ -224,20 +175,23 @@ def _add_counts(words: Array, starts: Array, authors: Array, counts: Array) -> N
 
 
 @kernel
-def _keep_words(
-    words: Array, flags: Array, starts: Array, nodes: Array, min_words: int, counts: Array
-) -> tuple[Array, Array]:
-    """Return the known words of the reviews that are long enough, and where each review ends."""
-    tokens, ends = np.empty(len(words), np.int32), np.empty(len(nodes), np.int64)
+def _keep_words(words: Array, flags: Array, starts: Array, min_words: int) -> tuple[Array, Array]:
+    """Return the known words of the reviews that are long enough, and where each review starts."""
+    tokens, kept_starts = np.empty(len(words), np.int32), np.zeros(len(starts), np.int64)
     n = 0
-    for review in range(len(nodes)):
+    for review in range(len(starts) - 1):
         length = 0
         for at in range(starts[review], starts[review + 1]):
             length += flags[at] & WORD
         for at in range(starts[review], starts[review + 1]):
-            if words[at] >= 0 and length >= min_words:
-                tokens[n] = words[at]
-                counts[nodes[review], words[at]] += 1
-                n += 1
-        ends[review] = n
-    return tokens[:n], ends
+            tokens[n] = words[at]
+            n += (words[at] >= 0) & (length >= min_words)
+        kept_starts[review + 1] = n
+    return tokens[:n], kept_starts
+
+
+@kernel
+def _add_tokens(tokens: Array, starts: Array, nodes: Array, counts: Array) -> None:
+    for review, node in enumerate(nodes):
+        for token in tokens[starts[review] : starts[review + 1]]:
+            counts[node, token] += 1

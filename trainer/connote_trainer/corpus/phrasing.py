@@ -1,6 +1,5 @@
 """Adds a corpus's phrases to its vocabulary."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from connote.text import CONTINUED, GLUED, UNKNOWN, Phrases, Units
 from connote.text.characters import SPACELESS, kind_of
 from connote_trainer.corpus.mentions import Mentions
 from connote_trainer.corpus.phrases import Passage, Runs, WordClasses, find_phrases
+from connote_trainer.corpus.scanning import Scanned
 from connote_trainer.corpus.vocabulary import WordList
 
 _SAMPLE_UNITS = 1 << 24
@@ -19,49 +19,51 @@ _SAMPLE_UNITS = 1 << 24
 _LEAST_REVIEWS = 5
 _WORDS_PER_PHRASE = 8
 
-Pieces = Callable[[], Iterable[tuple[slice, Units]]]
-"""Each call goes through the corpus, giving some reviews and their units at a time."""
-
 
 def with_phrases(
-    vocabulary: WordList, uses: Array, pieces: Pieces, authors: Array, language: Profile, min_count: int
+    vocabulary: WordList, uses: Array, scanned: Scanned, authors: Array, language: Profile, min_count: int
 ) -> tuple[WordList, Array]:
     """Return the vocabulary with its phrases at the end, and how often each term is mentioned."""
     words = vocabulary.words
     is_filler = filler_words(words, uses, language)
     is_determiner = [word in language.determiners for word in words]
     classes = WordClasses(np.append(~is_filler, False), np.append(is_determiner, False))
-    passage = _sample(vocabulary.without(np.array(["-" in word for word in words])), pieces, authors)
+    passage = _sample(vocabulary.without(np.array(["-" in word for word in words])), scanned, authors)
     runs = find_phrases(passage, classes, max(min_count, _LEAST_REVIEWS), len(words) // _WORDS_PER_PHRASE)
     del passage
-    vocabulary = _adding(vocabulary, runs)
-    return vocabulary, count_mentions(vocabulary, pieces)
+    vocabulary = _adding(vocabulary, scanned.team.ranks.agreed(runs))
+    return vocabulary, count_mentions(vocabulary, scanned)
 
 
-def count_mentions(vocabulary: WordList, pieces: Pieces) -> Array:
+def count_mentions(vocabulary: WordList, scanned: Scanned) -> Array:
     lexicon, phrases, tokens = vocabulary.lexicon, vocabulary.phrases, np.zeros(len(vocabulary.words), int)
-    for _, piece in pieces():
-        terms = phrases.joined(lexicon.words_of(piece), piece.starts)
-        tokens += np.bincount(terms - CONTINUED, minlength=len(tokens) - CONTINUED)[-CONTINUED:]
+
+    def count(units: Units) -> Array:
+        terms = phrases.joined(lexicon.words_of(units), units.starts)
+        return np.bincount(terms - CONTINUED, minlength=len(tokens) - CONTINUED)[-CONTINUED:].astype(np.int32)
+
+    for _, counts in scanned.map(count):
+        tokens += counts
     return Mentions(phrases).of_counts(tokens)
 
 
-def _sample(vocabulary: WordList, pieces: Pieces, authors: Array) -> Passage:
+def _sample(vocabulary: WordList, scanned: Scanned, authors: Array) -> Passage:
     lexicon = vocabulary.lexicon
     is_spaced = np.array([not _is_spaceless(word[0]) for word in vocabulary.words] + [False])
-    words, glued, starts, size, reviews = [], [], [np.zeros(1, int)], 0, 0
-    for span, piece in pieces():
-        found = np.insert(lexicon.words_of(piece), piece.starts[1:], UNKNOWN)
+
+    def of_piece(units: Units) -> tuple[Array, Array, Array]:
+        found = np.insert(lexicon.words_of(units), units.starts[1:], UNKNOWN)
         opens = np.flatnonzero(found != CONTINUED)
-        words.append(found[opens])
-        glued.append(
-            np.insert(piece.flags & GLUED > 0, piece.starts[1:], False)[opens] & is_spaced[words[-1]]
-        )
-        starts.append(size + opens.searchsorted(piece.starts[1:] + np.arange(1, len(piece.starts))))
-        size, reviews = size + len(opens), span.stop
-        if size >= _SAMPLE_UNITS:
+        glued = np.insert(units.flags & GLUED > 0, units.starts[1:], False)[opens] & is_spaced[found[opens]]
+        return found[opens], glued, opens.searchsorted(units.starts[1:] + np.arange(1, len(units.starts)))
+
+    pieces, size = [], 0
+    for _, (words, glued, ends) in scanned.map(of_piece):
+        pieces.append((words, glued, size + ends))
+        if (size := size + len(words)) >= _SAMPLE_UNITS:
             break
-    return Passage(np.concatenate(words), np.concatenate(glued), np.concatenate(starts), authors[:reviews])
+    words, glued, ends = map(np.concatenate, zip(*pieces, strict=True))
+    return Passage(words, glued, np.append(0, ends), authors[: len(ends)])
 
 
 def _adding(vocabulary: WordList, runs: Runs) -> WordList:

@@ -1,7 +1,9 @@
-"""Counts every distinct spelling in a stream of scanned text."""
+"""Counts every distinct spelling: in each piece of text by itself, and then in all of them."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from connote.arrays import Array
 from connote.jit import inline, kernel
 from connote.text import GLUED, WORD, PlacedUnits, scan
 from connote.text.characters import SPACELESS, kind_of, spelling
-from connote.text.lexicon import LONGEST_RUN, find_slot, insert_all
+from connote.text.lexicon import LONGEST_RUN, find_slot
 from connote.text.scanner import chain
 from connote_trainer.corpus.arrays import FLAG_BITS
 
@@ -18,6 +20,34 @@ _SEGMENTED_CHARACTERS = 20_000_000
 """Enough unspaced text to meet its words. The rest is matched against those."""
 
 _TABLE_KEY, _KEY, _COUNT = range(3)
+Table = tuple[Array, Array, Array]
+"""A hash table's keys and ids, and for each id an entry with the three columns above."""
+
+
+@dataclass(frozen=True)
+class PieceSpellings:
+    """One piece's, with ids of its own, so that pieces can be counted side by side."""
+
+    units: Array
+    """In the form of `Corpus.units`."""
+    entries: Array
+    text: str
+    spans: Array
+    """Where each spelling first stands in `text`."""
+    unspaced: Array
+    """The span of each review that has a script without spaces."""
+
+    @classmethod
+    def of(cls, units: PlacedUnits) -> Self:
+        most = 3 * len(units.keys) // 2  # A hyphenated run has at least two units.
+        table, spans = _empty_table(most), np.empty((most, 2), np.int32)
+        stream = np.empty(len(units.keys), np.int32)
+        size = _count(table, (units.keys, units.flags, units.begins, units.ends), stream, spans)
+        glued = np.flatnonzero(units.flags & GLUED)
+        unspaced = glued[units.begins[glued] == units.ends[glued - 1]]
+        reviews = np.unique(units.starts.searchsorted(unspaced, "right") - 1)
+        bounds = units.text_starts[reviews[:, None] + [0, 1]]
+        return cls(stream, table[2][:size].copy(), units.text, spans[:size].copy(), bounds)
 
 
 class Spellings:
@@ -26,30 +56,29 @@ class Spellings:
     def __init__(self) -> None:
         self.texts: list[str] = []
         """Empty for what cannot be a word: marks and overlong strings."""
-        self._entries = np.zeros((0, 3), np.uint64)
+        self._table = _empty_table(0)
         self._unspaced: Counter[str] = Counter()
         self._segmented = 0
-        self._grow(1 << 16)
 
     @property
     def keys(self) -> Array:
-        return self._entries[: len(self.texts), _KEY].copy()
+        return self._entries[:, _KEY].copy()
 
-    def add(self, units: PlacedUnits) -> Array:
-        """Count the units, and return them in the form of `Corpus.units`."""
-        stream = np.empty(len(units.keys), np.int32)
-        at = 0
-        while at < len(stream):
-            if len(self.texts) + 2 > len(self._entries):
-                self._grow(2 * len(self._entries))
-            spans = np.empty((len(self._entries) - len(self.texts), 2), np.int32)
-            table = (self._table_keys, self._table_ids, self._entries)
-            at, new = _count(
-                table, len(self.texts), (units.keys, units.flags, units.begins, units.ends), at, stream, spans
-            )
-            self.texts += [spelling(units.text[begin:end]) for begin, end in spans[:new].tolist()]
-        self._segment(units)
-        return stream
+    @property
+    def _entries(self) -> Array:
+        return self._table[2][: len(self.texts)]
+
+    def add(self, piece: PieceSpellings) -> Array:
+        """Count the piece, and return its units with the ids that hold for the whole corpus."""
+        known = len(self.texts)
+        if known + len(piece.entries) > len(self._table[2]):
+            self._grow(2 * (known + len(piece.entries)))
+        ids = _add_entries(self._table, known, piece.entries)
+        self.texts += [spelling(piece.text[begin:end]) for begin, end in piece.spans[ids >= known].tolist()]
+        if self._segmented <= _SEGMENTED_CHARACTERS:
+            for begin, end in piece.unspaced.tolist():
+                self._count_unspaced(piece.text[begin:end])
+        return _renumbered(piece.units, ids)
 
     def candidates(self) -> tuple[list[str], Array, Array]:
         """Return the text, key and count of all that might become a word."""
@@ -60,19 +89,11 @@ class Spellings:
         return (
             self.texts + [spelling(word) if ok else "" for word, ok in zip(compounds, whole, strict=True)],
             np.concatenate([self.keys, keys]),
-            np.concatenate([self._entries[: len(self.texts), _COUNT].astype(np.int64), counts]),
+            np.concatenate([self._entries[:, _COUNT].astype(np.int64), counts]),
         )
 
-    def _segment(self, units: PlacedUnits) -> None:
-        """Learn the words of unspaced scripts from ICU's dictionaries."""
-        if units.text.isascii() or self._segmented > _SEGMENTED_CHARACTERS:
-            return
-        glued = np.flatnonzero(units.flags & GLUED)
-        unspaced = glued[units.begins[glued] == units.ends[glued - 1]]
-        for text in np.unique(units.starts.searchsorted(unspaced, "right") - 1).tolist():
-            self._count_unspaced(units.text[units.text_starts[text] : units.text_starts[text + 1]])
-
     def _count_unspaced(self, text: str) -> None:
+        """Learn the words of unspaced scripts from ICU's dictionaries."""
         from icu4py.breakers import WordBreaker
 
         words: Sequence[str] = list(WordBreaker(text, "und"))
@@ -80,54 +101,40 @@ class Spellings:
         self._segmented += len(text)
 
     def _grow(self, capacity: int) -> None:
-        used = self._entries[: len(self.texts)]
-        self._entries = np.zeros((capacity, 3), np.uint64)
-        self._entries[: len(used)] = used
-        self._table_keys, self._table_ids = (
-            np.zeros(2 * capacity, np.uint64),
-            np.full(2 * capacity, -1, np.int32),
-        )
-        insert_all(
-            self._table_keys,
-            self._table_ids,
-            used[:, _TABLE_KEY].copy(),
-            np.arange(len(used), dtype=np.int32),
-        )
+        used, self._table = self._entries, _empty_table(capacity)
+        _add_entries(self._table, 0, used)
+
+
+def _empty_table(capacity: int) -> Table:
+    slots = 1 << (4 * capacity // 3).bit_length()
+    return np.empty(slots, np.uint64), np.full(slots, -1, np.int32), np.empty((capacity, 3), np.uint64)
 
 
 @inline
-def _tally(table: tuple[Array, Array, Array], size: int, key: np.uint64, length: int) -> int:
-    """Count one occurrence and return its id, which is `size` if it is new."""
+def _tally(table: Table, size: int, table_key: np.uint64, key: np.uint64, count: int) -> int:
+    """Count a spelling and return its id, which is `size` if it is new."""
     table_keys, table_ids, entries = table
-    table_key = key + np.uint64(length)
     slot = find_slot(table_keys, table_ids, table_key)
     if table_ids[slot] < 0:
         table_keys[slot], table_ids[slot] = table_key, size
-        entries[size, _TABLE_KEY], entries[size, _KEY] = table_key, key
-    entries[table_ids[slot], _COUNT] += np.uint64(1)
+        entries[size, _TABLE_KEY], entries[size, _KEY], entries[size, _COUNT] = table_key, key, 0
+    entries[table_ids[slot], _COUNT] += np.uint64(count)
     return table_ids[slot]
 
 
 @kernel
-def _count(
-    table: tuple[Array, Array, Array],
-    known: int,
-    units: tuple[Array, Array, Array, Array],
-    at: int,
-    stream: Array,
-    spans: Array,
-) -> tuple[int, int]:
-    """Count units from `at` until they end or the table fills. Return that place and how many were new."""
+def _count(table: Table, units: tuple[Array, Array, Array, Array], stream: Array, spans: Array) -> int:
+    """Fill an empty table, `stream` and `spans`. Return the number of spellings."""
     keys, flags, begins, ends = units
-    new = 0
-    while at < len(keys) and new + 2 <= len(spans):
+    size = 0
+    for at in range(len(keys)):
         length = ends[at] - begins[at]
-        found = _tally(table, known + new, keys[at], length)
+        found = _tally(table, size, keys[at] + np.uint64(length), keys[at], 1)
         stream[at] = found << FLAG_BITS | flags[at]
-        if found == known + new:
+        if found == size:
             is_word = flags[at] & WORD and length <= _LONGEST_WORD
-            spans[new, 0], spans[new, 1] = begins[at], ends[at] if is_word else begins[at]
-            new += 1
+            spans[size, 0], spans[size, 1] = begins[at], ends[at] if is_word else begins[at]
+            size += 1
         if not flags[at] & GLUED:
             key, last = keys[at], at
             while last + 1 < len(keys) and flags[last + 1] & GLUED and begins[last + 1] > ends[last]:
@@ -135,11 +142,28 @@ def _count(
                 key = chain(key, keys[last])
             length = ends[last] - begins[at]
             is_compound = at < last < at + LONGEST_RUN and length <= _LONGEST_WORD
-            if is_compound and _tally(table, known + new, key, length) == known + new:
-                spans[new, 0], spans[new, 1] = begins[at], ends[last]
-                new += 1
-        at += 1
-    return at, new
+            if is_compound and _tally(table, size, key + np.uint64(length), key, 1) == size:
+                spans[size, 0], spans[size, 1] = begins[at], ends[last]
+                size += 1
+    return size
+
+
+@kernel
+def _add_entries(table: Table, size: int, entries: Array) -> Array:
+    """Add another table's entries, and return their ids in this one."""
+    ids = np.empty(len(entries), np.int32)
+    for row in range(len(entries)):
+        ids[row] = _tally(table, size, entries[row, _TABLE_KEY], entries[row, _KEY], entries[row, _COUNT])
+        size += ids[row] == size
+    return ids
+
+
+@kernel
+def _renumbered(units: Array, ids: Array) -> Array:
+    renumbered = np.empty_like(units)
+    for at, unit in enumerate(units):
+        renumbered[at] = ids[unit >> FLAG_BITS] << FLAG_BITS | unit & (1 << FLAG_BITS) - 1
+    return renumbered
 
 
 def _run_keys(starts: Array, keys: Array, flags: Array) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
 from connote_trainer.pretrained import Pretrained
 from connote_trainer.prior.senses import local_senses, moved
+from connote_trainer.team import Team
 
 _OWN_WEIGHT, _HALF_SURE_USES = 0.7, 10
 """A term's own vector has up to this length, beside a pretrained one of length 1."""
@@ -21,7 +22,7 @@ _LEAST_SHARE = 0.1
 def blend_pretrained(work: Work) -> Tables:
     """Reduce both vectors of each term to one, and lay that over the served rows, where offsets add to it."""
     source, tables, corpus = work.recipe.pretrained, work.tables, work.corpus
-    if source is None:
+    if source is None or not work.ranks.leads:  # Only the leader has it, and the others take its result.
         return tables
     assert isinstance(source, Pretrained)
     embeddings = Embeddings.read(tables.arrays)
@@ -33,15 +34,18 @@ def blend_pretrained(work: Work) -> Tables:
             param="pretrained",
         )
     uses = corpus.prior.known.uses if corpus.prior else tables.counts
-    root = _blended(corpus, own, theirs, is_covered, uses) * np.linalg.norm(embeddings.root, axis=1)[:, None]
+    root = (
+        _blended(corpus, own, theirs, is_covered, uses, Team(work.threads))
+        * np.linalg.norm(embeddings.root, axis=1)[:, None]
+    )
     return tables.adding(replace(embeddings, root=root))
 
 
-def _blended(corpus: Corpus, own: Array, theirs: Array, is_covered: Array, uses: Array) -> Array:
+def _blended(corpus: Corpus, own: Array, theirs: Array, is_covered: Array, uses: Array, team: Team) -> Array:
     axes = Axes(uses * is_covered)
     theirs = axes.whitened(theirs, 0.5)
     # A term that the source lacks takes what its own vector predicts.
     theirs[~is_covered] = own[~is_covered] @ axes.regression(own, theirs)
     sureness = (uses / (uses + _HALF_SURE_USES)).astype(np.float32)[:, None]
     rows = axes.reduced([_OWN_WEIGHT * sureness * own, theirs], own.shape[1])
-    return axes.rotated(moved(rows, *local_senses(corpus, rows)), own)
+    return axes.rotated(moved(rows, *local_senses(corpus, rows, team)), own)

@@ -7,6 +7,7 @@ from connote.tables import unit_length
 from connote_trainer.analysis.axes import Axes
 from connote_trainer.analysis.company import by_place, by_review
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 
 _LEAST_USES, _ENOUGH_USES = 10, 50
 _LEAST_TERMS = 100
@@ -15,7 +16,7 @@ _SAME, _OTHER = 0.85, 0.6
 """A term keeps its sense down to the first share of the usual agreement, and has left it at the second."""
 
 
-def local_senses(corpus: Corpus, rows: Array) -> tuple[Array, Array]:
+def local_senses(corpus: Corpus, rows: Array, team: Team) -> tuple[Array, Array]:
     """Where each term's company would put it among unit-length rows that were learnt elsewhere.
 
     The second array says how far each row is contradicted by that, from 0 to 1.
@@ -27,7 +28,7 @@ def local_senses(corpus: Corpus, rows: Array) -> tuple[Array, Array]:
     axes = Axes(uses)
     features = axes.whitened(rows)
     # Its neighbours say more of a term's sense than the subject of its reviews does.
-    company = np.hstack([by_place(corpus, features, axes), by_review(corpus, features, axes) / 2])
+    company = np.hstack([by_place(corpus, features, axes, team), by_review(corpus, features, axes, team) / 2])
     expected[used] = _left_out(company[used], rows[used], np.minimum(uses[used], _ENOUGH_USES))
 
     agreement = np.einsum("ij,ij->i", expected[judged], rows[judged])

@@ -9,7 +9,6 @@ from connote.tables import Embeddings, Tables, TextWeights, unit_length
 from connote.taxonomy import ROOT
 from connote_trainer.analysis.axes import Axes
 from connote_trainer.analysis.stage import Work
-from connote_trainer.corpus import Corpus
 from connote_trainer.prior.matched import Prior
 from connote_trainer.prior.senses import local_senses, moved
 
@@ -34,7 +33,7 @@ def follow_base(work: Work) -> Tables:
     old[~is_known] = new[~is_known]
 
     shares = _shares(work, prior)
-    root = _with_own_senses(work.corpus, prior, old, moved(old, new, shares))
+    root = _with_own_senses(work, prior, old, moved(old, new, shares))
     root *= (old_lengths + shares * (lengths - old_lengths))[:, None]
     return tables.adding(replace(embeddings, root=root))
 
@@ -46,11 +45,12 @@ def _shares(work: Work, prior: Prior) -> Array:
     return np.where(prior.terms < 0, 1, _WITHOUT_PRETRAINED * prior.shares) if before else prior.shares
 
 
-def _with_own_senses(corpus: Corpus, prior: Prior, old: Array, rows: Array) -> Array:
+def _with_own_senses(work: Work, prior: Prior, old: Array, rows: Array) -> Array:
     """A few passes over a small corpus leave a row near the base's, even where that is wrong or rough."""
     if prior.elsewhere < _MOSTLY_ELSEWHERE:
         return rows
-    expected, doubt = local_senses(corpus, old)
+    corpus = work.corpus
+    expected, doubt = local_senses(corpus, old, work.team)
     rough = (
         _COMPANY_SHARE * prior.elsewhere * prior.shares * corpus.counts / (corpus.counts + _HALF_SURE_USES)
     )

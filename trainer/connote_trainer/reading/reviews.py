@@ -1,6 +1,7 @@
 """Reads files and tables of reviews into one de-duplicated, shuffled stream."""
 
 import tempfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from connote_trainer.reading.spill import Facts
 
 BATCH_BYTES = 8_000_000
 _LABELS = ("positive", "negative", "neutral", "unlabeled")
+_CHECKED = ("fingerprint", "length", "user", "product", "day_first", "value")
 _UNCLEAR_DATE = (
     "day and month could be either way round, so kept without a date; pass --date-order dmy or mdy"
 )
@@ -67,6 +69,8 @@ class Reviews:
         self.scale = intake.ratings.settle()
         self.paths: list[CategoryPath] = self._tree.paths
         self.report: Report = intake.report
+        self.checksum = 0
+        """By which processes tell that they have read the same reviews."""
         self.path_counts: list[int] = self._count(intake)
 
     def __len__(self) -> int:
@@ -121,6 +125,9 @@ class Reviews:
         span: list[int] = []
         for facts in self._spill.facts():
             listings = self._listings(facts)
+            columns = [facts[name][listings.rows] for name in _CHECKED]
+            for column in *columns, listings.paths, listings.polarity[listings.rows]:
+                self.checksum = zlib.crc32(column.data, self.checksum)
             path_counts += np.bincount(listings.paths, minlength=len(self.paths))
             kept, opposed = np.zeros((2, len(facts)), bool)
             kept[listings.rows] = opposed[listings.contradicted] = True

@@ -18,6 +18,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
+from connote.arrays import Array
 from connote_trainer.team.ranks import Ranks
 
 Piece = TypeVar("Piece")
@@ -27,6 +30,8 @@ _AHEAD = 4
 """Pieces for each thread that may be under way or waiting. So memory is bounded, and Ctrl-C is quick."""
 _SENT_AT_ONCE = 8
 """Results for each thread. With fewer, the processes would often wait for each other."""
+_MOST_OWNERS = 8
+"""In a process. An owner reads everything to find its own rows, so more would gain little."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,6 @@ class Team:
     threads: int = 1
     """In each process."""
     ranks: Ranks = field(default_factory=Ranks)
-
-    def __len__(self) -> int:
-        return self.threads * self.ranks.size
 
     def map(self, work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
         """What `work` makes of each piece, in order. Results are pickled, so small ones are best."""
@@ -46,6 +48,15 @@ class Team:
     def each(self, work: Callable[[Piece], object], pieces: Iterable[Piece]) -> None:
         """Do this process's share of the pieces."""
         deque(self._own_results(work, pieces), maxlen=0)
+
+    def split(self, rows: int) -> list[Array]:
+        """A mask of rows for each thread of each process, as the pieces of `each`.
+
+        Where every row is filled by its owner alone, a table is the same for any team.
+        """
+        owners = self.ranks.size * min(self.threads, _MOST_OWNERS)
+        # In runs, so that threads seldom write to the same cache line.
+        return [np.arange(rows) // 4 % owners == owner for owner in range(owners)]
 
     def _own_results(self, work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
         if self.threads == 1:
