@@ -1,5 +1,6 @@
 """Groups of named arrays: the unit in which a model's numbers are stored and mapped."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
@@ -48,6 +49,12 @@ class WordsByNode(ArrayGroup):
         places = own.searchsorted(words.astype(own.dtype, copy=False))
         found = own.take(places, mode="clip") == words
         return found, places[found] + span.start
+
+    def entry(self, node: int, word: int) -> int | None:
+        """`find` for one word. Bisecting a memoryview is several times as fast as a NumPy call."""
+        starts, words = self.start.data, self.word.data
+        entry = bisect_left(words, word, starts[node], starts[node + 1])
+        return entry if entry < starts[node + 1] and words[entry] == word else None
 
     def lookup(self, column: Array, node: int, words: Array, missing: float = 0) -> Array:
         """Return `column` for each of `words` at the node."""

@@ -5,8 +5,10 @@ An index is a flat table in half precision, which all processes map and share. A
 sketch of 4 bits a number, which shortlists the few words that the table then scores.
 """
 
+import math
+import threading
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,7 +28,7 @@ _SKETCH_MIN_WORDS = 2_000
 _SKETCH_RECALL = 0.995
 _SKETCH_K = range(11, 61)
 """A search for fewer words gets the shortlist of the first, and one for more compares with every word."""
-_SHORTLIST_FACTOR = 4
+_SHORTLIST_FACTOR = 3
 _SWITCHES = np.tri(HANDICAPS + 1, HANDICAPS, -1, np.float32)
 """Row `n` ends a query that applies the first `n` handicaps."""
 
@@ -47,12 +49,27 @@ def used_words(tables: Tables, node: int) -> Array:
     return np.union1d(words, known).astype(words.dtype)
 
 
+class _Scratch(threading.local):
+    """A thread's own query, scores and rows: as FAISS writes them, and as Python reads them."""
+
+    def __init__(self, width: int) -> None:
+        import faiss
+
+        query, scores = np.zeros(width, np.float32), np.zeros(_SKETCH_K.stop, np.float32)
+        rows = np.zeros(_SKETCH_K.stop, np.int64)
+        self.pointers = [faiss.swig_ptr(each) for each in (query, scores, rows)]
+        self.direction, self.switches = query[:-HANDICAPS], query[-HANDICAPS:].data
+        self.scores: Any = scores.data
+        self.rows = rows.data
+
+
 class DomainIndex:
     def __init__(self, words: Array, flat: Any, sketch: Any = None) -> None:
         self.words = words
         """The word in each row of the index, in ascending order."""
         self._ids = words.data  # Bisecting a memoryview is several times as fast as a NumPy call.
         self._flat, self._shortcut = flat, None if sketch is None else _refined(sketch, flat)
+        self._scratch = _Scratch(flat.d)
 
     @classmethod
     def read(cls, tables: Tables, node: int, folder: Path) -> Self:
@@ -67,6 +84,12 @@ class DomainIndex:
         return cls(words, flat, faiss.read_index(str(sketch)) if sketch.exists() else None)
 
     @classmethod
+    def of_all_words(cls, tables: Tables, node: int) -> Self:
+        """Without a sketch, which takes longer to make than a few hundred searches would save."""
+        words = np.arange(len(tables.words), dtype=np.int32)
+        return cls(words, _flat(_rows(tables, node, words, tables.counts)))
+
+    @classmethod
     def build(cls, tables: Tables, node: int) -> Self:
         words = used_words(tables, node)
         rows = _rows(tables, node, words)
@@ -75,9 +98,29 @@ class DomainIndex:
 
     def direction(self, word: int) -> Array | None:
         """The word's unit-length vector, if the index has it."""
+        row = self._row(word)
+        return None if row is None else self._flat.reconstruct(row)[:-HANDICAPS]
+
+    def search_word(
+        self, word: int, vector_of: Callable[[int], Array], applied: int, k: int
+    ) -> tuple[list[float], list[int]] | None:
+        """`search` for one word, or None for a large `k`. Making arrays would take as long as the search."""
+        if k >= min(_SKETCH_K.stop, len(self._ids)):
+            return None
+        scratch, row = self._scratch, self._row(word)
+        query, scores, rows = scratch.pointers
+        if row is None:
+            scratch.direction[:] = vector = vector_of(word)
+            scratch.direction /= max(math.sqrt(vector @ vector), 1e-12)
+        else:
+            self._flat.reconstruct_c(row, query)
+        scratch.switches[:] = _SWITCHES[applied].data
+        (self._shortcut or self._flat).search_c(1, query, max(k, _SKETCH_K.start), scores, rows)
+        return scratch.scores[:k].tolist(), scratch.rows[:k].tolist()
+
+    def _row(self, word: int) -> int | None:
         row = bisect_left(self._ids, word)
-        is_listed = row < len(self._ids) and self._ids[row] == word
-        return self._flat.reconstruct(row)[:-HANDICAPS] if is_listed else None
+        return row if row < len(self._ids) and self._ids[row] == word else None
 
     def search(
         self, directions: Array, applied: Sequence[int], k: int
@@ -111,8 +154,9 @@ def build_indexes(tables: Tables, folder: Path) -> None:
             budget -= (folder / f"{node}.sketch").write_bytes(faiss.serialize_index(sketch).data)
 
 
-def _rows(tables: Tables, node: int, words: Array) -> Array:
-    handicaps = Ranking(tables).handicaps(words, Usage.read(tables.arrays).counts(node, words))
+def _rows(tables: Tables, node: int, words: Array, uses: Array | None = None) -> Array:
+    uses = Usage.read(tables.arrays).counts(node, words) if uses is None else uses
+    handicaps = Ranking(tables).handicaps(words, uses)
     return np.hstack([unit_length(vectors_of(tables).at(node, words)), -handicaps])
 
 

@@ -1,7 +1,8 @@
 """Nearest terms in one domain."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -29,8 +30,9 @@ class _Candidates(NamedTuple):
     """Their total, by how many a search applies."""
 
 
-Composed = dict[tuple[int, Scope], tuple[_Candidates, Array, Array]]
-"""The candidates, vectors and squared lengths of a model's latest exact searches, by node and scope."""
+Composed = dict[tuple[int, str, Scope], Any]
+"""What a model has made for its latest unusual searches."""
+Made = TypeVar("Made")
 _COMPOSED_KEPT = 3
 
 
@@ -41,7 +43,15 @@ class DomainNeighbors:
         self._words, self._vectors, self._figures = tables.words, vectors_of(tables), figures
         self._index, self._node, self._composed = index, node, composed
         self._tables, self._ranking = tables, Ranking(tables)
-        self._indexed = self._describe(index.words)
+        self._indexed, self._vector_of = self._describe(index.words), partial(self._vectors.one, node)
+
+    def of_word(self, word: int, search: Search) -> Neighbors:
+        if search.is_indexed:
+            index, candidates = self._index_of(search.scope)
+            applied = self._ranking.applied((word,), search.order)
+            if found := index.search_word(word, self._vector_of, applied, search.k + 1):
+                return self._results(candidates, found[1], found[0], applied, (word,))[: search.k]
+        return self.of_words([word], search)[0]
 
     def of_words(self, words: Sequence[int], search: Search) -> list[Neighbors]:
         sources = [(word,) for word in words]
@@ -83,15 +93,16 @@ class DomainNeighbors:
         indexed = self._index.direction(word)
         if indexed is not None:
             return indexed
-        return unit_length(self._vectors.at(self._node, np.array([word], np.int32)))[0]
+        return unit_length(self._vector_of(word))
 
     def _look_up(
         self, directions: Array, sources: Sequence[Collection[int]], search: Search
     ) -> list[Neighbors]:
         applied, k = [self._ranking.applied(terms, search.order) for terms in sources], search.k
-        scores, rows = self._index.search(directions, applied, k + max(map(len, sources), default=0))
+        index, candidates = self._index_of(search.scope)
+        scores, rows = index.search(directions, applied, k + max(map(len, sources), default=0))
         return [
-            self._results(self._indexed, rows[query], scores[query], applied[query], left_out)[:k]
+            self._results(candidates, rows[query], scores[query], applied[query], left_out)[:k]
             for query, left_out in enumerate(sources)
         ]
 
@@ -123,18 +134,36 @@ class DomainNeighbors:
                     result["distance"] = round(distance, 6)
         return answers
 
+    def _index_of(self, scope: Scope) -> tuple[DomainIndex, _Candidates]:
+        if scope == "domain" or len(self._index.words) == len(self._words):
+            return self._index, self._indexed
+
+        def make() -> tuple[DomainIndex, _Candidates]:
+            index = DomainIndex.of_all_words(self._tables, self._node)
+            return index, self._describe(index.words, scope)
+
+        return self._kept("index", scope, make)
+
     def _compose(self, scope: Scope) -> tuple[_Candidates, Array, Array]:
-        """Adding up a domain's vectors takes far longer than comparing with them, so a few are kept."""
-        found = self._composed.get((self._node, scope))
-        if found is None:
+        """The candidates, their vectors and their squared lengths."""
+
+        def make() -> tuple[_Candidates, Array, Array]:
             candidates = (
                 self._describe(np.arange(len(self._words)), scope) if scope == "all" else self._indexed
             )
             vectors = self._vectors.at(self._node, np.asarray(candidates.words))
+            return candidates, vectors, np.einsum("ij,ij->i", vectors, vectors)
+
+        return self._kept("vectors", scope, make)
+
+    def _kept(self, what: str, scope: Scope, make: Callable[[], Made]) -> Made:
+        """Adding up a domain's vectors takes far longer than comparing with them, so a few are kept."""
+        key = self._node, what, scope
+        if (found := self._composed.get(key)) is None:
+            found = make()
             if len(self._composed) >= _COMPOSED_KEPT:
                 self._composed.clear()
-            found = candidates, vectors, np.einsum("ij,ij->i", vectors, vectors)
-            self._composed[self._node, scope] = found
+            self._composed[key] = found
         return found
 
     def _agrees(self, polarities: Sequence[float] | None, sources: Collection[int]) -> Array:

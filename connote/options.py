@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
 from functools import cache
+from numbers import Real
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -51,14 +52,18 @@ class Option:
     def checker(self) -> Callable[[Any], None] | None:
         """What refuses a value outside the option's range or choices, if it has any."""
         name, least, most, choices = self.name, self.about.least, self.about.most, self.choices
+        allowed = (None,) if type(None) in members(self.type) else ()
 
         def check_range(value: Any) -> None:
-            if not (value >= least and (most is None or value <= most)):
+            is_number = isinstance(value, (int, float, Real))  # The first two are quick to check.
+            if value not in allowed and not (
+                is_number and value >= least and (most is None or value <= most)
+            ):
                 bounds = f"{least} or more" if most is None else f"between {least} and {most:,}"
-                raise InputError(f"{name} must be {bounds}; it is {value}.", param=name)
+                raise InputError(f"{name} must be {bounds}; it is {value!r}.", param=name)
 
         def check_choice(value: Any) -> None:
-            if value not in choices:
+            if value not in choices and value not in allowed:
                 raise InputError(f"{name} must be one of {', '.join(choices)}; it is {value!r}.", param=name)
 
         return check_choice if choices else None if least is None else check_range
@@ -85,7 +90,7 @@ def options_of(declaration: Callable[..., Any]) -> dict[str, Option]:
 
 def check_options(declaration: Callable[..., Any], values: Mapping[str, Any]) -> None:
     for name, option in options_of(declaration).items():
-        if values.get(name) is not None and (check := option.checker()):
+        if name in values and (check := option.checker()):
             check(values[name])
 
 

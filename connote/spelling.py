@@ -10,6 +10,7 @@ _LONGEST = 30
 _LETTERS = 25
 """A slip that brings in a letter has about this many to choose from, so each is that much less likely."""
 _TWO_SLIPS, _LEAST_FOR_TWO = 1e-3, 6
+_SHORTLISTED = 300
 
 
 class Speller:
@@ -54,3 +55,27 @@ def _chance(typed: str, meant: str) -> float:
     is_dropped = len(typed) < len(meant)
     is_swapped = sorted(typed) == sorted(meant)
     return 1 if is_dropped or is_swapped or differ_in_doubling(typed, meant) else 1 / _LETTERS
+
+
+class Shortlist:
+    """The few hundred words whose letters differ least from a string's, which are worth a real comparison."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words, self._letters = words, np.fromiter(map(_letter_set, words), np.uint64, len(words))
+
+    def of(self, typed: str) -> Sequence[str]:
+        """In the vocabulary's order, commonest first."""
+        if len(self._words) <= _SHORTLISTED:
+            return self._words
+        differences = np.bitwise_count(self._letters ^ np.uint64(_letter_set(typed)))
+        most = next(n for n in range(65) if np.count_nonzero(differences <= n) >= _SHORTLISTED)
+        return [self._words[word] for word in np.flatnonzero(differences <= most).tolist()]
+
+
+def _letter_set(word: str) -> int:
+    """A bit for each of 32 classes of letter, and a second one where the class comes again."""
+    bits = 0
+    for letter in word:
+        bit = 1 << ord(letter) % 32
+        bits |= bit << 32 if bits & bit else bit
+    return bits

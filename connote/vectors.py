@@ -29,6 +29,15 @@ class TreeVectors:
             raise Unsupported(message, param="representation")
         return self._embeddings.at(self._lineages[node], words)
 
+    def one(self, node: int, word: int) -> Array:
+        """`at` for one word, in a fraction of its time."""
+        rows = self._embeddings
+        vector = rows.root[word].astype(np.float32)
+        for above in self._lineages[node]:
+            if (entry := rows.entry(above, word)) is not None:
+                vector += rows.offset[entry]
+        return vector
+
     def mixed(
         self, node: int, terms: Sequence[int | Guess], representation: Representation | None = None
     ) -> Array:
@@ -58,3 +67,6 @@ class DseVectors(TreeVectors):
             p_common = self._tables.p_common[words, None]
             common, specific = common * p_common, specific * (1 - p_common)
         return np.hstack([common, specific])
+
+    def one(self, node: int, word: int) -> Array:
+        return self.at(node, np.array([word], np.int32))[0]

@@ -14,6 +14,7 @@ from connote.vectors import Guess
 
 if TYPE_CHECKING:
     from connote.guess import Guesser
+    from connote.spelling import Shortlist
 
 _LONGEST = 200
 _SUGGESTED = 5
@@ -42,6 +43,12 @@ class Vocabulary:
         from connote.guess import Guesser
 
         return Guesser(self._tables, self._ids)
+
+    @cached_property
+    def _shortlist(self) -> "Shortlist":
+        from connote.spelling import Shortlist
+
+        return Shortlist(self._tables.words)
 
     def find(self, word: str) -> int | None:
         """Spaces, hyphens and underscores between a term's words are all the same."""
@@ -79,7 +86,7 @@ class Vocabulary:
         return (self.find(word) is None and self._guess(word)) or self.require(word, param)
 
     def unknown(self, word: str, param: str = "word", *, suggest: bool = True) -> UnknownWord:
-        candidates = closest_terms(word.lower(), self._tables.words) if suggest else []
+        candidates = closest_terms(word.lower(), self._shortlist.of) if suggest else []
         advice = f" Did you mean: {', '.join(candidates)}?" if candidates else ""
         return UnknownWord(
             f"The model has no word {word[:100]!r}.{advice}", param=param, candidates=candidates

@@ -14,7 +14,6 @@ from benchmarks.common import AMAZON_TRAIN
 from benchmarks.sentiment.peers import FastText
 from connote.index import used_words
 from connote.model import Model
-from connote.tables import Usage
 
 
 class Words(BaseModel):
@@ -36,7 +35,7 @@ def keyed_vectors(model: Model) -> dict[str, KeyedVectors]:
     """By each domain's id, the very words that we search there, with their vectors there."""
     tables, found = model.tables, {}
     for node, domain in enumerate(tables.taxonomy.domains):
-        words = [tables.words[word] for word in used_words(Usage.read(tables.arrays), node)]
+        words = [tables.words[word] for word in used_words(tables, node)]
         rows = np.array([result["vector"] for result in model.vectors(words, domain.id)["results"]])
         found[domain.id] = KeyedVectors(rows.shape[1])
         found[domain.id].add_vectors(words, rows)

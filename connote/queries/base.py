@@ -58,18 +58,22 @@ class Queries:
 
 def query(method: Function) -> Function:
     """Hold a method's arguments to their declared limits, and list them in its help."""
-    places = list(inspect.signature(method).parameters)
-    checks = [
-        (places.index(name), name, check)
-        for name, option in options_of(method).items()
-        if (check := option.checker())
+    checks = {name: check for name, option in options_of(method).items() if (check := option.checker())}
+    by_place = [
+        (place, checks[name])
+        for place, name in enumerate(inspect.signature(method).parameters)
+        if name in checks
     ]
 
     @functools.wraps(method)
     def checked(*arguments: Any, **named: Any) -> Any:
-        for place, name, check in checks:
-            if (value := arguments[place] if place < len(arguments) else named.get(name)) is not None:
-                check(value)
+        for place, check in by_place:
+            if place >= len(arguments):
+                break
+            check(arguments[place])
+        for name in named:
+            if name in checks:
+                checks[name](named[name])
         return method(*arguments, **named)
 
     checked.__doc__ = explained(method)

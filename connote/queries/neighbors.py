@@ -35,12 +35,7 @@ class Search(NamedTuple):
 
     @property
     def is_indexed(self) -> bool:
-        return (
-            self.scope == "domain"
-            and self.metric == "cosine"
-            and not self.same_polarity
-            and not self.min_count
-        )
+        return self.metric == "cosine" and not self.same_polarity and not self.min_count
 
 
 _USUAL = Search()
@@ -92,12 +87,14 @@ class NeighborQueries(Queries):
         parts = self._parts
         node, search = parts.tree.resolve(domain), Search(k, scope, metric, same_polarity, min_count, order)
         near, vocabulary = parts.neighbors_in(node), parts.vocabulary
+        if word is not None and vector is None and not (positive or negative or guess):
+            return {**self._reply_in(node), "results": near.of_word(vocabulary.require(word), search)}  # type: ignore[typeddict-item]
         find = vocabulary.find_or_guess if guess else vocabulary.require
         added = ([] if word is None else [find(word)]) + [find(each, "positive") for each in listed(positive)]
         taken = [find(each, "negative") for each in listed(negative)]
         known = [term for term in added + taken if isinstance(term, int)]
         if len(known) == len(added) == 1 and not taken and vector is None:
-            results = near.of_words(known, search)[0]
+            results = near.of_word(known[0], search)
         else:
             results = near.of_sum(added, taken, vector, search)
         reply = NeighborsReply(**self._reply_in(node), results=results)  # type: ignore[typeddict-item]

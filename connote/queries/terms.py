@@ -97,7 +97,7 @@ class TermQueries(Queries):
     ) -> WordReply:
         """One word in every domain that uses it."""
         parts = self._parts
-        found, tables = parts.vocabulary.require(word), parts.tables
+        found, tables, search = parts.vocabulary.require(word), parts.tables, Search(k)
         domains = [
             WordInDomain(
                 domain=parts.tree[node].name,
@@ -105,7 +105,7 @@ class TermQueries(Queries):
                 count=count,
                 p_common=p_common,
                 polarity=polarity,
-                neighbors=parts.neighbors_in(node).of_words([found], Search(k))[0] if k else [],
+                neighbors=parts.neighbors_in(node).of_word(found, search) if k else [],
             )
             for node, count, p_common, polarity in parts.figures.across_domains(found)
         ]

@@ -41,8 +41,14 @@ class WordFigures:
 
     def across_domains(self, word: int) -> Iterator[tuple[int, int, Figure, Figure]]:
         """Each node that uses the word, with its count, `p_common` and polarity there."""
-        words = np.array([word], np.int32)
-        for node in range(len(self._lineages)):
-            if count := int(self.counts(node, words)[0]):
-                polarity = as_column(self.polarity(node, words), 1)[0]
-                yield node, count, self.p_common_column(node, words)[0], polarity
+        commonality, polarity = self._commonality, self._polarity
+        everywhere = self.p_common_column(0, np.array([word], np.int32))[0]
+        for node, lineage in enumerate(self._lineages):
+            if (entry := self._usage.entry(node, word)) is not None:
+                p_common = commonality.of(lineage, word) if commonality else everywhere
+                yield (
+                    node,
+                    self._usage.count.item(entry),
+                    p_common,
+                    polarity.of(lineage, word) if polarity else None,
+                )

@@ -46,6 +46,13 @@ class Inherited(WordsByNode):
         values[found] = self.value.take(entries)
         return values
 
+    def of(self, lineage: list[int], word: int) -> float:
+        """`at` for one word, as a reply gives it."""
+        for node in reversed(lineage):
+            if (entry := self.entry(node, word)) is not None:
+                return round(self.value.item(entry), 4)
+        return round(self.value.item(word), 4)
+
 
 class Commonality(Inherited):
     prefix = "commonality"

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 
 from connote.index import DomainIndex, build_indexes
+from connote.spelling import Shortlist
+from connote.suggest import closest_terms
 from connote.tables import Embeddings, Tables, Usage, unit_length
 from connote.taxonomy import Taxonomy
 
@@ -36,3 +38,22 @@ def test_an_index_finds_the_exact_neighbours(tmp_path, monkeypatch, dim, crowdin
         assert found.min() >= 0
         np.testing.assert_allclose(cosines, np.take_along_axis(exact, found, 1), atol=1e-3)
         assert np.mean(cosines >= np.sort(exact)[:, [-min(k, WORDS)]] - 2e-4) >= 0.99
+
+
+@pytest.mark.parametrize("options", [{}, {"scope": "all"}, {"k": 1, "order": "similarity"}, {"k": 70}])
+def test_one_word_finds_what_it_does_in_a_batch(sample_model, options):
+    words = sample_model.tables.words[::7]
+    batch = sample_model.neighbors_batch(words, "Knives", **options)["results"]
+    for word, expected in zip(words, batch, strict=True):
+        found = sample_model.neighbors(word, "Knives", **options)["results"]
+        assert found == [pytest.approx(each, abs=2e-4) for each in expected["results"]]
+
+
+def test_suggestions_from_the_shortlist_are_those_from_all_words():
+    chance = np.random.default_rng(0)
+    words = ["".join(chance.choice(list("abcdeilmnorstu"), chance.integers(4, 12))) for _ in range(5000)]
+    shortlist = Shortlist(words)
+    for word in words[::100]:
+        typed = word[:2] + "x" + word[3:]
+        assert len(shortlist.of(typed)) < 1500
+        assert closest_terms(typed, shortlist.of)[0] == closest_terms(typed, lambda _: words)[0]

@@ -63,7 +63,7 @@ def _small_search(arguments: Arguments, limits: Settings) -> bool:
     if words:
         check_limit("k", words * search.k, "neighbours in all", limits, "max_results")
     sources = len(arguments.get("positive", ())) + len(arguments.get("negative", ()))
-    return search.is_indexed and search.k + sources <= 200 and words <= 8
+    return search.is_indexed and search.scope == "domain" and search.k + sources <= 200 and words <= 8
 
 
 ROUTES = [
