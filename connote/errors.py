@@ -75,7 +75,7 @@ class TrainingFailed(ConnoteError):
 # What is in quotes is a user's text or a whole command, and stays as it is.
 _QUOTED_OR_FLAG = re.compile(
     r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![\w/-])--(?P<flag>[a-z][a-z-]*)"""
-    r"(?: (?P<value>\d[\d.-]*\b|[A-Z]{3,}\b|joint|cpu|cuda))?"
+    r"(?: (?P<value>(?:\S+=)?\d[\d.-]*\b|[A-Z]{3,}\b|joint|cpu|cuda))?"
 )
 _KEYWORDS = {"force": "overwrite=True", "from": "start_from", "drop-stop-words": "stop_words=True"}
 

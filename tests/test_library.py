@@ -98,6 +98,7 @@ def test_errors_name_options_as_python_spells_them(frame, options, words):
 
 
 def test_only_options_are_respelt():
+    assert for_python("add --scale a.csv=1-5.") == "add `scale='a.csv=1-5'`."
     message = "Pass --no-labels, --scale 1-10 or --catalog FILE; the model's '--x' and `connote a --b` stay."
     assert for_python(message) == (
         "Pass `labels=False`, `scale='1-10'` or `catalog`; the model's '--x' and `connote a --b` stay."

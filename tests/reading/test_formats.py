@@ -181,3 +181,9 @@ def test_a_missing_file_or_empty_folder_is_named(read, tmp_path):
     (tmp_path / "bare").mkdir()
     with pytest.raises(InputError, match=r"No review files in .*bare"):
         read(tmp_path / "bare")
+
+
+def test_a_field_a_line_is_not_taken_for_a_review_a_line(read, save):
+    record = "product/productId: B1\nreview/score: 5.0\nreview/text: A fine, sharp knife.\n\n"
+    with pytest.raises(InputError, match="one field of a review"):
+        read(save(record * 3, "foods.txt"))

@@ -64,3 +64,20 @@ def test_a_long_table_without_categories_is_at_the_root_and_keeps_its_rows(tmp_p
 def test_what_is_no_table_of_reviews_is_refused(tmp_path, given, message):
     with refused(message):
         read_reviews(given, ReadOptions(), tmp_path)
+
+
+def test_a_hugging_face_data_set_keeps_the_names_of_its_labels(tmp_path):
+    about = '{"info": {"features": {"label": {"_type": "ClassLabel", "names": ["positive", "negative"]}}}}'
+    table = pa.table({"text": ["Lovely", "Awful"], "label": [0, 1]}, metadata={"huggingface": about})
+
+    class Dataset:
+        """As in the `datasets` library, its plain rows hold bare numbers."""
+
+        def __iter__(self):
+            return iter(table.to_pylist())
+
+        def with_format(self, name):
+            return {"arrow": table}[name]
+
+    reviews = read_reviews(Dataset(), ReadOptions(), tmp_path)
+    assert {row["text"]: row["label"] for row in listed(reviews)} == {"Lovely": 1, "Awful": 0}

@@ -58,7 +58,7 @@ def given_files(*sources: Any) -> set[Path]:
 
 
 def _is_table(given: Any) -> bool:
-    return hasattr(given, "items") or hasattr(given, "__arrow_c_stream__")
+    return any(hasattr(given, name) for name in ("items", "__arrow_c_stream__", "with_format"))
 
 
 def find_files(files: Sequence[str | os.PathLike[str]]) -> tuple[list[File], list[str]]:

@@ -27,6 +27,7 @@ from connote_trainer.reading.grids import Grid, Wanted
 from connote_trainer.reading.sources import File, Folder, Frame, Source
 
 _JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]\"])")
+_FIELD_A_LINE = re.compile(rb"\s*([\w/]+: ).*\n(?:[\w/]+: .*\n){2,}\s*\1")
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 Part = TypeVar("Part")
 
@@ -74,6 +75,8 @@ def _read_text(blocks: Iterator[bytes], file: File, wanted: Wanted) -> Iterator[
         return read_json(chain([head], blocks), json_start.end(), wanted)
     if re.match(rb"\s*<review>", head):
         return read_tagged(chain([head], blocks), wanted)
+    if _FIELD_A_LINE.match(head):
+        raise InputError("each line is one field of a review (`name: value`). Save it as CSV or JSON Lines.")
     labelled = bool(re.match(rb"\s*__label__", head))
     if labelled or (file.may_be_prose and not is_table(head, wanted)):
         return read_lines(chain([head], blocks), labelled, wanted)

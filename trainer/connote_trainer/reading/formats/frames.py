@@ -16,6 +16,8 @@ _MOST_ROWS = 16_384
 
 
 def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
+    if hasattr(frame, "with_format"):  # Only as Arrow does a Hugging Face data set say what its labels mean.
+        frame = frame.with_format("arrow")[:]
     # pandas has the stream protocol too, but it fails on a column of mixed types, even an unread one.
     if hasattr(frame, "items"):
         frame = _from_columns(list(frame.items()))
