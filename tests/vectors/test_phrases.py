@@ -25,6 +25,13 @@ def test_names_are_found_whole_and_nothing_else_is(shop):
     }
 
 
+def test_a_common_remark_is_no_phrase(sample_model):
+    phrases = phrases_of(sample_model)
+    assert {"battery life", "customer service"} <= phrases
+    assert "erratic and unpredictable" not in phrases
+    assert not [phrase for phrase in phrases if {"is", "was", "not"} & set(phrase.split())]
+
+
 def test_a_name_that_two_people_wrote_is_no_phrase(shop):
     assert {"jane", "doe"} <= set(shop.tables.words)
     with pytest.raises(UnknownWord):

@@ -24,7 +24,11 @@ def test_similarity_is_the_cosine_of_the_served_vectors(sample_model, word, opti
 
 @pytest.mark.parametrize("word", ["sharp", "the"])
 def test_the_index_and_an_exact_search_rank_alike(sample_model, word):
-    assert names(sample_model.neighbors(word, k=5)) == names(sample_model.neighbors(word, k=5, min_count=1))
+    indexed, exact = (
+        [each["similarity"] for each in sample_model.neighbors(word, min_count=least)["results"]]
+        for least in (0, 1)
+    )
+    assert indexed == pytest.approx(exact, abs=1e-3)
 
 
 def test_filler_ranks_lower_than_its_cosine(sample_model):

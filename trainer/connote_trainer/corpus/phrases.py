@@ -20,6 +20,8 @@ _AFTER_DETERMINER, _NOUN_SHARE = 0.05, 0.03
 _FREE_EDGE = 0.3
 """A run that usually goes on into more words of substance is a piece of something longer."""
 _HYPHENATED = 0.2
+_LONGER_SHARE = 0.06
+"""Each further word leaves room for this share as many. Long names are few, and stock sentences are not."""
 _BUCKETS = 1 << 23
 
 
@@ -52,9 +54,12 @@ class Runs(NamedTuple):
 def find_phrases(passage: Passage, classes: WordClasses, least_reviews: int, most: int) -> Runs:
     """Return up to `most` phrases, those in the most reviews first."""
     finder = _Finder(passage, classes, least_reviews)
-    found = [finder.phrases(length) for length in range(2, LONGEST_PHRASE + 1)]
-    runs = Runs(*map(np.concatenate, zip(*found, strict=True)))
-    runs = _pick(runs, np.argsort(-runs.reviews, kind="stable")[: 2 * most])
+    found = [_commonest(finder.phrases(2), 2 * most)]
+    found += [
+        _commonest(finder.phrases(length), int(_LONGER_SHARE ** (length - 2) * most) + 1)
+        for length in range(3, LONGEST_PHRASE + 1)
+    ]
+    runs = _commonest(Runs(*map(np.concatenate, zip(*found, strict=True))), 2 * most)
     # "theft auto" looked common, but hardly occurs outside "grand theft auto".
     first = len(classes.has_substance)
     terms = Phrases.build(first + np.arange(len(runs.words)), runs.words).joined(
@@ -63,6 +68,10 @@ def find_phrases(passage: Passage, classes: WordClasses, least_reviews: int, mos
     places = np.flatnonzero(terms >= first)
     left = finder.reviews(places, terms[places] - first, len(runs.words))
     return _pick(runs, np.flatnonzero((left >= least_reviews) & (3 * left >= runs.reviews))[:most])
+
+
+def _commonest(runs: Runs, most: int) -> Runs:
+    return _pick(runs, np.argsort(-runs.reviews, kind="stable")[:most])
 
 
 def _pick(runs: Runs, rows: Array) -> Runs:
@@ -100,14 +109,17 @@ class _Finder:
 
         is_noun = (share(self._determiner, -1) >= _AFTER_DETERMINER) & self._is_noun[last]
         is_hyphenated = glued[:, 1] >= _HYPHENATED
-        needed = _BONDS[
-            (length == 2) * ((is_noun | is_hyphenated) + 1 * (is_noun & self._is_noun[words[:, 0]]))
-        ]
+        starts_with_noun = self._is_noun[words[:, 0]]
+        kinds = np.select([is_noun & starts_with_noun, is_noun | is_hyphenated], [2, 1])
+        needed = _BONDS[kinds] if length == 2 else _BONDS[0]
+        # Grammar words join nouns, as in "pots and pans". Otherwise they make a remark: "slow and dull".
+        is_named = starts_with_noun | self._is_noun[last]
+        is_named |= np.all([self._substance[places[first] + place] for place in range(length)], axis=0)
         # What is always hyphenated is a word already.
         is_whole = (1 - share(self._substance, -1) >= _FREE_EDGE) & (glued.sum(axis=1) < length - 1)
         is_whole &= (1 - share(self._substance, length) >= _FREE_EDGE) | (bond >= _BONDS[0])
         reviews = self.reviews(places, run, len(uses))
-        chosen = (bond >= needed) & is_whole & (reviews >= self._least)
+        chosen = (bond >= needed) & is_named & is_whole & (reviews >= self._least)
         return _pick(Runs(words, glued > 0.5, reviews), chosen)
 
     def reviews(self, places: Array, things: Array, size: int) -> Array:

@@ -17,7 +17,7 @@ from connote_trainer.corpus.vocabulary import WordList
 _SAMPLE_UNITS = 1 << 24
 """Phrases are sought in this much of the shuffled corpus, so that memory does not grow with the rest."""
 _LEAST_REVIEWS = 5
-_WORDS_PER_PHRASE = 8
+_WORDS_PER_PHRASE, _ALWAYS_ROOM_FOR = 8, 120
 
 
 def with_phrases(
@@ -28,8 +28,12 @@ def with_phrases(
     is_filler = filler_words(words, uses, language)
     is_determiner = [word in language.determiners for word in words]
     classes = WordClasses(np.append(~is_filler, False), np.append(is_determiner, False))
-    passage = _sample(vocabulary.without(np.array(["-" in word for word in words])), scanned, authors)
-    runs = find_phrases(passage, classes, max(min_count, _LEAST_REVIEWS), len(words) // _WORDS_PER_PHRASE)
+    # Hyphenated words are read as their parts. A run with "is", "but" or "not" in it is a remark, not a name.
+    breaks = language.links | language.turns | language.concessions | language.negators
+    plain = vocabulary.without(np.array(["-" in word or word in breaks for word in words]))
+    passage = _sample(plain, scanned, authors)
+    most = max(len(words) // _WORDS_PER_PHRASE, _ALWAYS_ROOM_FOR)
+    runs = find_phrases(passage, classes, max(min_count, _LEAST_REVIEWS), most)
     del passage
     vocabulary = _adding(vocabulary, scanned.team.ranks.agreed(runs))
     return vocabulary, count_mentions(vocabulary, scanned)
