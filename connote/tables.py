@@ -75,7 +75,7 @@ class Predictor(ArrayGroup):
 
 @dataclass(frozen=True)
 class Filler(ArrayGroup):
-    """Which terms are grammar words or bare numbers."""
+    """Which terms are grammar words, bare numbers or mere pieces of phrases."""
 
     prefix = "filler"
     mask: Array

@@ -61,6 +61,11 @@ def test_all_words_means_also_those_that_the_domain_never_uses(shop):
     assert "kettle" in names(shop.neighbors("skillet", "Games", scope="all"))
 
 
+def test_a_phrase_comes_before_its_pieces(shop):
+    near = names(shop.neighbors("laptop", k=1000))
+    assert near.index("las vegas") < min(near.index("las"), near.index("vegas"))
+
+
 def test_numbers_are_the_neighbours_of_a_number(shop):
     assert all(word.isdigit() for word in names(shop.neighbors("3", k=5)))
 

@@ -19,6 +19,9 @@ from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.state import Weights, own_rows
 from connote_trainer.team import Team
 
+_LEAST_SHARE_ALONE = 0.1
+"""A word with fewer of its uses outside phrases is a mere piece of them, as "las" is."""
+
 
 def as_tables(
     corpus: Corpus,
@@ -62,10 +65,11 @@ def finish_vectors(work: Work) -> Tables:
         table.astype(np.float16)
         for table in (embeddings.root, embeddings.offset, predictor.root, predictor.contexts)
     )
+    is_piece = work.corpus.counts < _LEAST_SHARE_ALONE * tables.counts
     return tables.adding(
         offsets_with_relatives(work.corpus, replace(embeddings, root=root, offset=offset)),
         replace(predictor, root=fitted, contexts=contexts),
-        Filler(filler_words(tables.words, tables.counts, work.corpus.language)),
+        Filler(filler_words(tables.words, tables.counts, work.corpus.language) | is_piece),
         text_weights(work.corpus, embeddings.root, tables.counts, work.team),
     )
 
