@@ -5,18 +5,17 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from gensim.models import Word2Vec
 from gensim.utils import simple_preprocess
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 import connote
 from benchmarks.common import AMAZON_TEST, AMAZON_TRAIN, print_table, timed
-from benchmarks.training.fit import gensim_like
+from benchmarks.training.fit import CBOW
 from benchmarks.training.scale import train
-from connote_trainer.methods import choose_plan
 from connote_trainer.pipeline import prepare
 from connote_trainer.recipe import Recipe
-from connote_trainer.settings import FitSettings
 
 
 def read_and_tokenise() -> tuple[pd.DataFrame, list[list[str]]]:
@@ -24,9 +23,9 @@ def read_and_tokenise() -> tuple[pd.DataFrame, list[list[str]]]:
     return table, [simple_preprocess(text) for text in table["text"]]
 
 
-def fit_cbow(reviews: list[list[str]], tokens: int, threads: int, file: Path) -> None:
+def fit_cbow(reviews: list[list[str]], threads: int, file: Path) -> None:
     file.write_text("".join(" ".join(words) + "\n" for words in reviews), encoding="utf-8")
-    model = gensim_like(choose_plan(FitSettings(), tokens), threads)
+    model = Word2Vec(workers=threads, **CBOW)
     model.build_vocab(corpus_file=str(file))
     model.train(corpus_file=str(file), total_words=model.corpus_total_words, epochs=model.epochs)
 
@@ -41,7 +40,7 @@ def main() -> None:
         train(AMAZON_TEST, folder / "warm.db", "--epochs=1")
         prepare(AMAZON_TEST, Recipe(), folder / "warm")
         _, our_reading = timed(lambda: prepare(AMAZON_TRAIN, Recipe(), folder / "corpus"))
-        result, ours, _ = train(AMAZON_TRAIN, folder / "store.db", f"--threads={threads}", "--device=cpu")
+        _, ours, _ = train(AMAZON_TRAIN, folder / "store.db", f"--threads={threads}", "--device=cpu")
         reviews = [
             {"text": text, "domain": domain}
             for text, domain in zip(test["text"], test["category"], strict=True)
@@ -50,7 +49,7 @@ def main() -> None:
         accuracy = (test["label"] == [answer["label"] for answer in answers]).mean()
 
         (table, words), reading = timed(read_and_tokenise)
-        _, cbow = timed(lambda: fit_cbow(words, result["tokens"], threads, folder / "lines.txt"))
+        _, cbow = timed(lambda: fit_cbow(words, threads, folder / "lines.txt"))
         tfidf = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
         svm, classifying = timed(lambda: LinearSVC().fit(tfidf.fit_transform(table["text"]), table["label"]))
     theirs, their_accuracy = (
