@@ -11,6 +11,7 @@ from connote_trainer.pipeline import learn_corpus, prepare
 from connote_trainer.recipe import Recipe
 from connote_trainer.sentiment import train_sentiment
 from connote_trainer.settings import FitSettings
+from connote_trainer.team import Team
 from tests.sentiment.helpers import ask, labels, read_rows
 from tests.store.freeze import RELEASES
 
@@ -23,7 +24,7 @@ def learn(tmp_path_factory):
     def learn(rows, base=None):
         corpus = prepare(rows, QUICK, tmp_path_factory.mktemp("prior") / "corpus")
         tables = learn_corpus(corpus, QUICK, only=[])
-        arrays, metrics = train_sentiment(corpus, tables, 1, 0, base)
+        arrays, metrics = train_sentiment(corpus, tables, Team(), 0, base)
         return replace(tables, arrays={**tables.arrays, **arrays}, metrics=metrics)
 
     return learn

@@ -13,6 +13,7 @@ from connote.sentiment import Scorer
 from connote_trainer.reading import ReadOptions
 from connote_trainer.sentiment import train_sentiment
 from connote_trainer.settings import CorpusSettings
+from connote_trainer.team import Team
 from tests.sentiment.helpers import ask, labels, read_rows, trained, write_rows
 
 
@@ -25,13 +26,15 @@ def test_metrics_are_plain_json(sample_tables):
 
 
 def test_one_thread_gives_the_same_model_for_a_seed(sample_corpus, sample_tables):
-    first, again, other = (train_sentiment(sample_corpus, sample_tables, 1, seed)[0] for seed in (3, 3, 4))
+    first, again, other = (
+        train_sentiment(sample_corpus, sample_tables, Team(), seed)[0] for seed in (3, 3, 4)
+    )
     assert all(np.array_equal(first[name], again[name]) for name in first)
     assert not np.array_equal(first["sentiment.weights"], other["sentiment.weights"])
 
 
 def test_threads_keep_the_quality(sample_corpus, sample_tables):
-    accuracy = train_sentiment(sample_corpus, sample_tables, 4, 0)[1]["accuracy"]
+    accuracy = train_sentiment(sample_corpus, sample_tables, Team(4), 0)[1]["accuracy"]
     assert accuracy == pytest.approx(sample_tables.metrics["sentiment"]["accuracy"], abs=0.015)
 
 

@@ -12,6 +12,7 @@ from torch import distributed
 
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus.build import build_corpus
+from connote_trainer.corpus.people import People
 from connote_trainer.fit.loop import Run, fit
 from connote_trainer.methods import JointTraining, choose_plan, fitted_tables
 from connote_trainer.pipeline import learn
@@ -49,6 +50,17 @@ def a_merge_sends_only_changed_rows(ranks):
     assert sum(call.args[0].numel() for call in sending.call_args_list) == 1000 + 100 * (ranks.size + 2)
 
 
+def people_are_counted_once_across_processes(ranks):
+    random = np.random.default_rng(0)
+    things, authors = random.integers(300, size=900), random.integers(5, size=900).astype(np.uint64)
+    alone, together, own = People(300), People(300), slice(ranks.rank, None, ranks.size)
+    alone.add(things, np.arange(901), authors)
+    together.add(things[own], np.arange(901), authors[own])
+    together.join(ranks)
+    assert set(alone.counts) == {0, 1, 2, 3}
+    np.testing.assert_equal(together.counts, alone.counts)
+
+
 def other_reviews_are_refused(ranks):
     reviews = [{"text": f"Much the same review, number {number}."} for number in range(50)]
     reviews[7]["text"] += str(ranks.rank)
@@ -84,5 +96,6 @@ if __name__ == "__main__":
     with joined("cpu", 0) as ranks, tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         each_piece_is_done_once(ranks)
         a_merge_sends_only_changed_rows(ranks)
+        people_are_counted_once_across_processes(ranks)
         other_reviews_are_refused(ranks)
         a_team_makes_what_one_thread_makes(ranks, sys.argv[1], Path(folder))

@@ -6,6 +6,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import inline, kernel
+from connote_trainer.team import Ranks
 
 LEAST_PEOPLE = 3
 """Counting stops here, so a thing needs room for only two authors."""
@@ -25,6 +26,12 @@ class People:
         """Author `r`, from `Corpus.authors`, wrote `things[starts[r]:starts[r + 1]]`. Skip negatives."""
         tags = authors % np.uint64(np.iinfo(self._met.dtype).max) + np.uint64(1)
         _add(self._met, things, starts, tags.astype(self._met.dtype))
+
+    def join(self, ranks: Ranks) -> None:
+        """Add the authors that the other processes have met."""
+        for met in ranks.gather(self._met):
+            if met is not self._met:
+                _join(self._met, met)
 
     @property
     def counts(self) -> Array:
@@ -46,6 +53,17 @@ def _add(met: Array, things: Array, starts: Array, tags: Array) -> None:
         for at in range(np.uint64(starts[review]), np.uint64(starts[review + 1])):
             if things[at] >= 0:
                 _meet(met, things[at], tags[review])
+
+
+@kernel
+def _join(met: Array, other: Array) -> None:
+    for thing in range(len(met)):
+        first, second = other[thing, 0], other[thing, 1]
+        if first and first == second:
+            met[thing, 0] = met[thing, 1] = first
+        elif first:
+            _meet(met, thing, first)
+            _meet(met, thing, second if second else first)
 
 
 @kernel

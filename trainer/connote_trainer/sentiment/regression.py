@@ -1,10 +1,8 @@
 """Logistic regression on hashed n-grams, streamed from the corpus."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
 
 import numpy as np
 
@@ -21,11 +19,12 @@ from connote_trainer.corpus.units import units_of
 from connote_trainer.sentiment.knowledge import Knowledge
 from connote_trainer.sentiment.prior import Counts, WordPrior, log_ratio, word_priors
 from connote_trainer.sentiment.tasks import Task
+from connote_trainer.team import Team
 
 _WEIGHT, _RATE = range(2)
 """The columns of the table. Before that, the same memory counts each slot's negative and positive reviews."""
 
-_UNITS_AT_ONCE, _PIECES_A_THREAD = 1 << 16, 32
+_UNITS_AT_ONCE = 1 << 16
 _LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.025, 0.01, 0.3, 50.0
 _WITHOUT_DOMAIN = 0.25
 """This share of the reviews is fitted at the root, which answers alone when a query names no domain."""
@@ -44,7 +43,7 @@ class Regression:
     salts: Array
     news: float
     """The share of the reviews that an earlier model has not learnt from."""
-    threads: int
+    team: Team
     seed: int
 
     @cached_property
@@ -81,8 +80,11 @@ class Regression:
             coins = random.bit_generator.random_raw(len(slots) // 64 + 1)
             _descend(table, biases, slots, starts, *reviews, coins, 1 - (1 - _LAST_PACE) * done)
 
+        replicas = [self.team.ranks.replica(learnt[:, None]) for learnt in (table[:, _WEIGHT], biases)]
         for epoch in range(epochs):
             self._each_piece(first, partial(descend, epoch))
+            for replica in replicas:
+                replica.merge()
         bias = biases[ROOT] + np.where(lineages >= 0, biases[lineages], 0).sum(axis=1)
         return _in_bytes(table[:, _WEIGHT], polarities, bias), cues
 
@@ -92,7 +94,7 @@ class Regression:
 
     def _start(self, task: Task, first: int, use_vectors: bool) -> tuple[Array, Array, Cues]:
         """Return the table, the polarities and the cues. A one-sided slot learns faster."""
-        counts, totals = np.zeros((self.size, 2), np.uint32), np.ones(2)
+        counts, totals = np.zeros((self.size, 2), np.uint32), np.zeros(2)
         people = People(self.size, np.uint8)
 
         def count(span: slice) -> None:
@@ -101,6 +103,10 @@ class Regression:
             people.add(slots, starts, self.corpus.authors[span])
 
         self._each_piece(first, count)
+        for own in counts.view(np.int32), totals:
+            self.team.ranks.sum(own)
+        people.join(self.team.ranks)
+        totals += 1
         # A slot without counts never learns, so no weight tells what one or two people wrote.
         counts[people.counts < self.corpus.least_people] = 0
         counts[ABSENT] = 0
@@ -120,11 +126,9 @@ class Regression:
         return table, polarities, cues
 
     def _each_piece(self, first: int, work: Callable[[slice], None]) -> None:
-        """Threads share the table without locks. Few pieces wait at once, so Ctrl-C is quick."""
+        """Threads share the table without locks. Each process has its own."""
         pieces = ranges(self.corpus.unit_starts, _UNITS_AT_ONCE, first, len(self.corpus))
-        with ThreadPoolExecutor(self.threads) as pool:
-            while spans := [slice(*piece) for piece in islice(pieces, _PIECES_A_THREAD * self.threads)]:
-                list(pool.map(work, spans))
+        self.team.each(work, (slice(*piece) for piece in pieces))
 
 
 def _inherit(start: Linear, weights: Array, polarities: Array, priors: list[WordPrior]) -> None:

@@ -22,6 +22,7 @@ from connote_trainer.sentiment.language import learn_language
 from connote_trainer.sentiment.metrics import sentiment_metrics
 from connote_trainer.sentiment.regression import Regression
 from connote_trainer.sentiment.tasks import Task, label_task, rating_task
+from connote_trainer.team import Team
 
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
 _TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED, _FOLDS = 2_000, 0.2, 30, 5
@@ -32,12 +33,12 @@ _LEAST_REVIEW, _LEAST_UNSPACED_REVIEW, _LONGEST_SENTENCE = 32, 16, 88
 
 def add_scorer(work: Work) -> Tables:
     base = work.corpus.prior.tables if work.corpus.prior else None
-    arrays, metrics = train_sentiment(work.corpus, work.tables, work.threads, work.plan.seed, base)
+    arrays, metrics = train_sentiment(work.corpus, work.tables, work.team, work.plan.seed, base)
     return work.tables.adding(arrays, sentiment=metrics)
 
 
 def train_sentiment(
-    corpus: Corpus, tables: Tables, threads: int, seed: int, base: Tables | None = None
+    corpus: Corpus, tables: Tables, team: Team, seed: int, base: Tables | None = None
 ) -> tuple[dict[str, Array], dict[str, Any]]:
     """Return the arrays to add to the model, and their metrics.
 
@@ -68,7 +69,7 @@ def train_sentiment(
     trial = _trial_size(corpus, labels, is_new)
     salts = earlier.judge.blend.salts if earlier else new_salts(corpus.taxonomy)
     size = len(earlier.judge.label.weights) if earlier else size
-    regression = Regression(corpus, tables, size, knowledge, salts, float(is_new.mean()), threads, seed)
+    regression = Regression(corpus, tables, size, knowledge, salts, float(is_new.mean()), team, seed)
     lessons = _Lessons(regression, labels, rating_task(corpus, earlier.judge if earlier else None), earlier)
 
     # The vectors have seen the labels of all but the held-out reviews. So a larger trial runs without
