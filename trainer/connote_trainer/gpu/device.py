@@ -23,6 +23,8 @@ WORDS_PER_PROGRAM = 64
 """A small vocabulary gets few programs, since they would all be working on the same rows."""
 CROWD = 32.0
 """A row that more programs than this are changing at once learns more slowly in proportion."""
+MOST_PULL = 0.96
+"""The crowd times the learning rate. At a high rate, a smaller crowd already overshoots."""
 
 
 class GpuDevice:
@@ -35,7 +37,8 @@ class GpuDevice:
         self._programs = min(MOST_PROGRAMS, max(1, len(corpus.words) // WORDS_PER_PROGRAM))
         # Programs that read a row together all step from the same point, and their sum would overshoot.
         crowds = self._programs * uses_per_block(corpus, plan, layout)
-        self._paces = self._upload((CROWD / np.maximum(crowds, CROWD)).astype(np.float32))
+        crowd = min(CROWD, MOST_PULL / plan.learning_rate)
+        self._paces = self._upload((crowd / np.maximum(crowds, crowd)).astype(np.float32))
         self._shards: dict[int, Shard] = {}
         # Shards stay on the device while they fit in half of what is free. The rest are copied when needed.
         self._room = torch.cuda.mem_get_info()[0] // 2 if where == "cuda" else 0
