@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from connote.queries.domains import DomainQueries
+from connote.queries.examples import ExampleQueries
 from connote.queries.neighbors import NeighborQueries
 from connote.queries.sentiment import SentimentQueries
 from connote.queries.terms import TermQueries
+from connote.queries.topics import TopicQueries
 from connote.queries.vectors import VectorQueries
 
 if TYPE_CHECKING:
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 UNPUBLISHED = "unpublished"
 
 
-class Model(DomainQueries, VectorQueries, NeighborQueries, TermQueries, SentimentQueries):
+class Model(
+    DomainQueries, VectorQueries, NeighborQueries, TermQueries, TopicQueries, ExampleQueries, SentimentQueries
+):
     """What `connote.train` and `connote.load` return. It never changes, and threads may share it."""
 
     def __init__(self, parts: "Parts", name: str = UNPUBLISHED) -> None:
@@ -70,6 +74,8 @@ class Model(DomainQueries, VectorQueries, NeighborQueries, TermQueries, Sentimen
         self.embed(word)
         if parts.scorer.is_trained:
             self.sentiment(word, explain=True)
+        if self.domains()["has"]["examples"]:
+            self.examples(word, k=1)
 
     def close(self) -> None:
         """Let go of the model's files now. It answers nothing afterwards."""

@@ -8,15 +8,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from connote.arrays import Array
+from connote.examples.stored import stored_text
 from connote.index import DomainIndex
 from connote.methods import method_of
 from connote.neighbors import Composed, DomainNeighbors
+from connote.overview import overview_of
+from connote.queries.domains import Overview
 from connote.queries.neighbors import Search
+from connote.queries.sentiment import Sentiment
 from connote.tables import Tables
 from connote.terms import Rankings, WordFigures
+from connote.topics.query import Topics
 from connote.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from connote.examples.query import Examples
     from connote.sentiment import Scorer
 
 
@@ -55,6 +61,30 @@ class Parts:
         from connote.sentiment import Scorer
 
         return Scorer(self.tables)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self.tables)
+
+    @cached_property
+    def examples(self) -> "Examples":
+        from connote.examples.query import Examples
+
+        return Examples(self.tables)
+
+    def mark_topics(self, texts: Sequence[str], nodes: Array, results: list[Sentiment]) -> None:
+        from connote.topics.marking import mark_topics
+
+        mark_topics(self.tables, self.topics, self.scorer, texts, nodes, results)
+
+    def overview(self) -> Overview:
+        return overview_of(self.tables)
+
+    def sentences_with(self, node: int, words: Sequence[int]) -> list[list[str]]:
+        """A few for each word, if the model stores any. Format 1 has snippets instead."""
+        if words and stored_text(self.tables.arrays):
+            return self.examples.sentences(node, words)
+        return [self.figures.examples(node, word) for word in words]
 
     def neighbors_in(self, node: int) -> DomainNeighbors:
         if node not in self._neighbors:

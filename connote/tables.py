@@ -44,6 +44,16 @@ class Usage(WordsByNode):
 
 
 @dataclass(frozen=True)
+class Standing(ArrayGroup):
+    """How kind each node's reviews are. What the reviews do not tell is NaN."""
+
+    prefix = "standing"
+    means: Array
+    """A row for each node: its share of positive reviews, and its mean rating."""
+    scale: Array
+
+
+@dataclass(frozen=True)
 class Embeddings(WordsByNode):
     """A word's vector at a node is its root row plus its offset at each level on the way down.
 

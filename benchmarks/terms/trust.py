@@ -3,15 +3,13 @@
     python -m benchmarks.terms.trust [PART...] [--seed N] [--repeats N]
 
 Figures are means over Home & Kitchen, Electronics and Movies & TV, each against the rest of its parent.
-A planted word that a ranking does not list counts as missed.
+A planted word that a ranking does not list counts as missed. `benchmarks.topics` measures `polarity`.
 """
 
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache, cached_property, partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +17,7 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
 
-from benchmarks.common import AMAZON_TRAIN, SHARED, print_table, timed
+from benchmarks.common import AMAZON_TRAIN, print_table, timed
 from benchmarks.terms.corpora import shuffled_domains, subset, swapped
 from connote.arrays import Array
 from connote.methods import vectors_of
@@ -27,8 +25,6 @@ from connote.parts import Parts
 from connote.queries.terms import Kind
 from connote.tables import Tables, unit_length
 from connote.terms.comparison import Comparison
-from connote.terms.polarity import polarity_of
-from connote.terms.sides import sides
 from connote.terms.stored import Evidence
 from connote_trainer.analysis.stage import Work
 from connote_trainer.analysis.terms import weigh_evidence
@@ -103,11 +99,6 @@ class Trials:
         return learn_corpus(
             corpus, Recipe(fit=FitSettings(seed=seed)), Run(threads=THREADS), only=[weigh_evidence]
         )
-
-    def reanalyse(self, corpus: Corpus) -> Tables:
-        """For `polarity`, which reads no vector and so needs no new fit."""
-        tables = replace(self.real, taxonomy=corpus.taxonomy, arrays={**self.real.arrays, **corpus.arrays})
-        return weigh_evidence(Work(corpus, tables, FitPlan.of(tables), Recipe(), THREADS))
 
     @cached_property
     def real(self) -> Tables:
@@ -194,47 +185,6 @@ class Trials:
                 )
         return ((name, float(np.mean(values))) for name, values in figures.items())
 
-    def polarity(self) -> Iterator[Row]:
-        """Swap ten of the 30 words that are most positive in the corpus with ten of the 30 most negative."""
-        real, before = self.real, {node: listed(self.real, node, "polarity", 100) for node in self.nodes}
-        lexicon = "\n".join(
-            path.read_text("latin-1") for path in (SHARED / "data/lexicons").glob("*-words.txt")
-        )
-        opinions = np.isin(real.words, lexicon.splitlines())
-
-        def choose(node: int, allowed: Array) -> Array:
-            words = in_reviews(real, node, 30, 300)
-            words = words[allowed[words] & ~np.isin(words, before[node])]
-            words = words[np.argsort(np.asarray(Parts(real).figures.polarity(0, words)))]
-            return np.array([self.random.permutation(end)[:10] for end in (words[:30], words[-30:])]).T
-
-        for name, allowed in (("opinion words", opinions), ("any words", np.ones_like(opinions))):
-            fresh, everything = [], []
-            for _ in range(self.repeats):
-                pairs = {node: choose(node, allowed) for node in self.nodes}
-                source = swapped(self.corpus, pairs, 1, self.random)
-                tables = self.reanalyse(source)
-                for node in self.nodes:
-                    ranked = listed(tables, node, "polarity")
-                    fresh.append(average_precision(ranked[~np.isin(ranked, before[node])], pairs[node]))
-                    everything.append(average_precision(ranked, pairs[node]))
-            yield f"average precision, {name}", float(np.mean(fresh))
-            yield "the same, counting the top 100 before the swap as false", float(np.mean(everything))
-
-    def replication(self) -> Iterator[Row]:
-        """Do the `polarity` terms of one half of the reviews lean the same way in the other half?"""
-        real, first_half, agreed = self.real, self.random.random(len(self.corpus)) < 0.5, []
-        halves = [self.reanalyse(subset(self.corpus, half)) for half in (first_half, ~first_half)]
-        for (one, other), node in product((halves, halves[::-1]), self.nodes):
-            ranking, parent = Parts(one).rankings.top(node, "polarity", 50), real.taxonomy[node].parent or 0
-            here, there = (
-                polarity_of(side.positive, side.rated, side.expected, np.zeros(len(side.words)))
-                for side in sides(other, node, parent, ranking.words)
-            )
-            agreed += list((here > there) == ranking.kinder)
-        yield "`polarity` terms of a half, top 50", len(agreed) / (2 * len(self.nodes))
-        yield "with the same direction in the other half", float(np.mean(agreed))
-
     def stability(self) -> Iterator[Row]:
         real, first_half = self.real, self.random.random(len(self.corpus)) < 0.5
 
@@ -283,7 +233,7 @@ class Trials:
 
 
 def main() -> None:
-    parts = ["shuffled", "planted", "polarity", "replication", "stability", "lists", "speed"]
+    parts = ["shuffled", "planted", "stability", "lists", "speed"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

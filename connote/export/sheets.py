@@ -1,13 +1,15 @@
 """Writes batches of rows as CSV or Parquet."""
 
 import codecs
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
+
+from connote.export.files import Location, format_of, new_file
 
 Writer = Callable[[BinaryIO, pa.Schema, Iterable[pa.RecordBatch]], None]
 
@@ -46,3 +48,18 @@ def _defused(column: pa.Array) -> pa.Array:
         return column
     risky = pc.and_not(risky, pc.match_substring_regex(column, _NUMBER))
     return pc.if_else(risky, pc.binary_join_element_wise("'", column, ""), column)
+
+
+def write_sheet(path: Location, schema: pa.Schema, batches: Iterable[pa.RecordBatch], overwrite: bool) -> int:
+    """Write the format that the name ends in, and return the number of rows."""
+    write, rows = format_of(path, WRITERS), 0
+
+    def counted() -> Iterator[pa.RecordBatch]:
+        nonlocal rows
+        for batch in batches:
+            rows += len(batch)
+            yield batch
+
+    with new_file(path, overwrite=overwrite) as file:
+        write(file, schema, counted())
+    return rows

@@ -1,6 +1,6 @@
 """Term rankings and sentiment lexicons as tables, for one domain or all."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from connote.arrays import rounded
 from connote.errors import InputError, Unsupported
-from connote.export.files import Location, Summary, format_of, new_file
-from connote.export.sheets import WRITERS
+from connote.export.files import Location, Summary
+from connote.export.sheets import write_sheet
 from connote.index import used_words
 from connote.model import Model
 from connote.parts import Parts
@@ -71,7 +71,7 @@ def write_terms(
                     notes.append(f"{reply['domain']}, {each}: {reply['note']}")
                 yield rows
 
-    rows = _write(path, _TERMS, batches(), overwrite)
+    rows = write_sheet(path, _TERMS, batches(), overwrite)
     return {"model": model.name, "domains": len(domains), "kinds": kinds, "rows": rows, "notes": notes}
 
 
@@ -81,7 +81,7 @@ def write_lexicon(
     """The words that each domain uses, from the most positive to the most negative."""
     tree = model.tables.taxonomy
     nodes = [tree.resolve(domain)] if domain else range(len(tree))
-    rows = _write(path, _LEXICON, _lexicons(model.name, model.tables, nodes), overwrite)
+    rows = write_sheet(path, _LEXICON, _lexicons(model.name, model.tables, nodes), overwrite)
     return {"model": model.name, "domains": len(nodes), "rows": rows}
 
 
@@ -120,17 +120,3 @@ def _lexicons(name: str, tables: Tables, nodes: Sequence[int]) -> Iterator[pa.Re
             "p_common": pa.nulls(len(words), _REAL) if p_common is None else rounded(p_common),
         }
         yield pa.record_batch(columns, _LEXICON).take(np.argsort(-polarity, kind="stable"))
-
-
-def _write(path: Location, schema: pa.Schema, batches: Iterable[pa.RecordBatch], overwrite: bool) -> int:
-    write, rows = format_of(path, WRITERS), 0
-
-    def counted() -> Iterator[pa.RecordBatch]:
-        nonlocal rows
-        for batch in batches:
-            rows += len(batch)
-            yield batch
-
-    with new_file(path, overwrite=overwrite) as file:
-        write(file, schema, counted())
-    return rows

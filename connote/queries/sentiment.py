@@ -44,6 +44,7 @@ class Sentence(TypedDict):
 
 class Target(Sentence):
     text: Annotated[str, About("The mention, as the review spells it.")]
+    topic: NotRequired[Annotated[str, About("For a mention that `topics` found.")]]
 
 
 class Sentiment(TypedDict):
@@ -56,7 +57,9 @@ class Sentiment(TypedDict):
     scale: Annotated[list[float] | None, About("The lowest and the highest rating.")]
     explanation: NotRequired[Annotated[list[Span], About("Only with `explain`.")]]
     sentences: NotRequired[Annotated[list[Sentence], About("Only with `sentences`.")]]
-    targets: NotRequired[Annotated[list[Target], About("Only with `targets`: one for each mention.")]]
+    targets: NotRequired[
+        Annotated[list[Target], About("Only with `targets` or `topics`: one for each mention.")]
+    ]
 
 
 class SentimentReply(Reply):
@@ -79,6 +82,9 @@ class SentimentQueries(Queries):
         explain: Annotated[bool, About("Also give the words that moved each score.")] = False,
         sentences: SentencesOption = False,
         targets: TargetsOption = (),
+        topics: Annotated[
+            bool, About("Also give each mention of the domain's topics, in `targets`.")
+        ] = False,
     ) -> SentimentReply:
         """Score reviews. `domain` and `targets` serve those without their own."""
         parts, shared = self._parts, _checked(targets) or None
@@ -91,6 +97,8 @@ class SentimentQueries(Queries):
         ]
         nodes = parts.nodes_named(names)
         results = parts.scorer.results(texts, nodes, explain=explain, sentences=sentences, targets=asked)
+        if topics:
+            parts.mark_topics(texts, nodes, results)
         return {**self._reply(), "results": results}
 
 

@@ -26,7 +26,7 @@ class Term(TypedDict):
     direction: Annotated[str | None, About("Which way its polarity differs here.")]
     neighbors: NotRequired[list[str]]
     neighbors_against: NotRequired[list[str]]
-    examples: NotRequired[Annotated[list[str], About("Snippets, if training kept any.")]]
+    examples: NotRequired[Annotated[list[str], About("Up to three sentences, if training kept any.")]]
 
 
 class TermsReply(DomainReply):
@@ -77,9 +77,11 @@ class TermQueries(Queries):
         shown = ranking.words[:evidence].tolist()
         here = parts.neighbors_against(node, ranking.other, shown, 5)
         there = parts.neighbors_against(ranking.other, node, shown, 5)
-        for term, word, ours, theirs in zip(results, shown, here, there, strict=False):
+        for term, examples, ours, theirs in zip(
+            results, parts.sentences_with(node, shown), here, there, strict=False
+        ):
             term["neighbors"], term["neighbors_against"] = ours, theirs
-            term["examples"] = parts.figures.examples(node, word)
+            term["examples"] = examples
         other = parts.tree[ranking.other].name
         return {
             **self._reply_in(node),

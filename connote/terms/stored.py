@@ -20,10 +20,10 @@ class Evidence(WordsByNode):
     prefix = "evidence"
     reviews: Array
     rated: Array
-    """Those that are positive or negative, in domains that have both."""
+    """Those that use the word to praise or to blame. Many reviews of one product count as fewer."""
     positive: Array
     expected: Array
-    """How many would be positive if only a review's domain and length mattered."""
+    """How many would praise if only a review's domain mattered."""
     square: Array
     """The sum of the squared lengths of the reviews' context vectors."""
     context: Array
@@ -64,7 +64,7 @@ class Polarity(Inherited):
 
 @dataclass(frozen=True)
 class Snippets(WordsByNode):
-    """Entry `e` holds a word's snippets, one a line, as the UTF-8 `text[bounds[e]:bounds[e + 1]]`."""
+    """Only in format 1. Entry `e` has a word's snippets, one a line, in UTF-8 from `text[bounds[e]]` on."""
 
     prefix = "snippets"
     bounds: Array

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from connote.examples.packing import Records
 from connote.sentiment.features import Negation, features_of
 from connote.sentiment.linear import LabelModel, RatingModel
-from connote.terms.stored import Snippets
 from connote.text import Lexicon, scan
 from connote_trainer.corpus.build import build_corpus
 from connote_trainer.pipeline import learn
@@ -65,11 +65,12 @@ def tables(sample_file, tmp_path_factory):
     rows = [(text.replace(". ", details, 1), *rest) for text, *rest in read_rows(sample_file)[::5]]
     rows += [("Zebulon Quux sold me this awful knife " * 3, 1, place) for place in {row[2] for row in rows}]
     file = write_rows(tmp_path_factory.mktemp("private"), rows)
-    return learn([file], Recipe(fit=FitSettings(epochs=3), examples=True)).tables
+    return learn([file], Recipe(fit=FitSettings(epochs=3), keep_text=True)).tables
 
 
 def test_details_are_neither_words_nor_in_snippets(tables):
-    lexicon, snippets = Lexicon.read(tables.arrays), Snippets.read(tables.arrays).text.tobytes().decode()
+    lines = Records.read(tables.arrays).lines(np.arange(len(tables.arrays["shelf.node"])))
+    lexicon, snippets = Lexicon.read(tables.arrays), b"\n".join(lines).decode()
     assert "•••" in snippets
     for part in ("415", "0134", "4111", "1111", "4111-1111-1111-1111", "jdoe", "example"):
         assert lexicon.word(part) is None

@@ -10,7 +10,9 @@ from connote_trainer.corpus.build import build_corpus
 from connote_trainer.pipeline import learn_corpus
 from connote_trainer.reading import ReadOptions, read_reviews
 from connote_trainer.recipe import Recipe
+from connote_trainer.sentiment import add_scorer
 from connote_trainer.settings import CorpusSettings, FitSettings
+from connote_trainer.topics.stage import find_topics
 
 WORDS = 300
 PRAISE, BLAME = range(0, 20), range(20, 40)
@@ -49,7 +51,11 @@ def train(tmp_path_factory):
         reviews = read_reviews([folder / "reviews.csv"], ReadOptions(), folder)
         built = build_corpus(reviews, corpus or CorpusSettings(), folder / "corpus")
         recipe = Recipe(fit=FitSettings(**{"epochs": 8, **settings}))
-        return built, learn_corpus(built, recipe, only=[weigh_evidence, project_polarity]), reviews
+        return (
+            built,
+            learn_corpus(built, recipe, only=[add_scorer, find_topics, weigh_evidence, project_polarity]),
+            reviews,
+        )
 
     return train
 

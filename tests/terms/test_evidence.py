@@ -16,14 +16,16 @@ from connote_trainer.analysis.terms import weigh_evidence
 from connote_trainer.fit.plan import FitPlan
 from connote_trainer.pipeline import learn_corpus, prepare
 from connote_trainer.recipe import Recipe
+from connote_trainer.sentiment import add_scorer
 from connote_trainer.settings import FitSettings
+from connote_trainer.topics.stage import find_topics
 
 
 def test_the_rest_of_a_parent_equals_a_plain_sum_over_its_reviews(planted):
     corpus, tables, _ = planted
     node, parent = map(tables.taxonomy.resolve, ("Kind", "B"))
     rows = context_tables(corpus, Predictor.read(tables.arrays)).reshape(len(BANDS), -1, 64)
-    contexts, positive = defaultdict(list), defaultdict(int)
+    contexts = defaultdict(list)
     for review, lineage in enumerate(corpus.taxonomy.lineage_table[corpus.nodes]):
         if parent in lineage and node not in lineage:
             tokens, uses = corpus.tokens[corpus.starts[review] : corpus.starts[review + 1]], defaultdict(list)
@@ -32,11 +34,9 @@ def test_the_rest_of_a_parent_equals_a_plain_sum_over_its_reviews(planted):
                 uses[word].append(sum(rows[band, tokens[to]] for band, to in near if 0 <= to < len(tokens)))
             for word, vectors in uses.items():
                 contexts[word].append(np.mean(vectors, axis=0))
-                positive[word] += int(corpus.labels[review])
 
     rest = Comparison(tables, node, parent).there
     assert rest.reviews.tolist() == [len(contexts[word]) for word in rest.words]
-    assert rest.positive.tolist() == [positive[word] for word in rest.words]
     used = rest.reviews >= MIN_REVIEWS
     means = [np.mean(contexts[word], axis=0) for word in rest.words[used]]
     np.testing.assert_allclose(rest.contexts(used), means, atol=3e-3)
@@ -68,7 +68,9 @@ def test_real_reviews_in_shuffled_domains_list_next_to_nothing(shared, tmp_path,
     """One has mostly positive ratings, and the other many small nodes."""
     corpus = prepare(shared / "data" / file, Recipe(), tmp_path / "corpus")
     corpus = shuffled_domains(corpus, np.random.default_rng(0))
-    tables = learn_corpus(corpus, Recipe(fit=FitSettings(epochs=3)), only=[weigh_evidence])
+    tables = learn_corpus(
+        corpus, Recipe(fit=FitSettings(epochs=3)), only=[add_scorer, find_topics, weigh_evidence]
+    )
     parts, nodes, usage = Parts(tables), range(1, len(tables.taxonomy)), corpus.usage
     for kind in parts.rankings.kinds:
         assert np.mean([len(parts.rankings.top(node, kind, 1000).words) for node in nodes]) < 2

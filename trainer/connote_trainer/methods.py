@@ -9,6 +9,7 @@ from connote.arrays import Array
 from connote.methods import Dse, Hierarchical, Joint
 from connote.tables import Predictor, Tables
 from connote_trainer.analysis.blend import blended_root
+from connote_trainer.analysis.domains import measure_standing
 from connote_trainer.analysis.embeddings import as_tables, centred_root, finish_vectors, fitted_root
 from connote_trainer.analysis.examples import collect_examples
 from connote_trainer.analysis.likelihood import measure_likelihood
@@ -23,6 +24,7 @@ from connote_trainer.prior.stages import carry_domains, follow_base, follow_text
 from connote_trainer.sentiment import add_scorer
 from connote_trainer.settings import CorpusSettings, FitSettings
 from connote_trainer.team import Team
+from connote_trainer.topics.stage import find_topics
 
 
 class Training:
@@ -63,9 +65,11 @@ class JointTraining(Training):
         finish_vectors,
         follow_text_weights,
         measure_likelihood,
+        measure_standing,
+        add_scorer,
+        find_topics,
         weigh_evidence,
         follow_polarity,
-        add_scorer,
         collect_examples,
     )
 
@@ -95,6 +99,7 @@ class DseTraining(Training):
     stages = (
         carry_domains,
         measure_likelihood,
+        measure_standing,
         project_polarity,
         follow_polarity,
         add_scorer,
@@ -125,7 +130,7 @@ class HierarchicalTraining(Training):
         direction_pace=0.0,
     )
     served_root = staticmethod(centred_root)
-    stages = (carry_domains, measure_likelihood, collect_examples)
+    stages = (carry_domains, measure_likelihood, measure_standing, collect_examples)
 
 
 TRAININGS: dict[str, type[Training]] = {

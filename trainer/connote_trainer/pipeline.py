@@ -98,7 +98,7 @@ def learn_corpus(
         tables = fitted_tables(corpus, plan, weights, run.team)
         del weights
         settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}
-        settings |= {"language": corpus.language.code, **_origins(recipe)}
+        settings |= {"keep_text": recipe.keep_text, "language": corpus.language.code, **_origins(recipe)}
         tables = _agreed(replace(tables, settings=settings), corpus.arrays, run.ranks)
         for stage in TRAININGS[plan.name].stages:
             if only is None or stage in only:

@@ -18,7 +18,8 @@ class Recipe:
     reading: ReadOptions = field(default_factory=ReadOptions)
     corpus: CorpusSettings = field(default_factory=CorpusSettings)
     fit: FitSettings = field(default_factory=FitSettings)
-    examples: Annotated[bool, About("Store and serve snippets of review text.")] = False
+    examples: Annotated[bool, About("Store a few masked sentences for each top term and topic.")] = False
+    keep_text: Annotated[bool, About("Store every sentence, masked, for examples of any term.")] = False
     start_from: Annotated[
         str | Path | Model | None,
         About(

@@ -95,5 +95,7 @@ ROUTES = [
     EMBEDDINGS,
     QueryRoute("GET", "/v1/domains", Model.domains, _always),
     QueryRoute("GET", "/v1/terms", Model.terms),
+    QueryRoute("GET", "/v1/topics", Model.topics),
+    QueryRoute("GET", "/v1/examples", Model.examples),
     QueryRoute("GET", "/v1/words", Model.word),
 ]

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from connote.errors import ConnoteError
-from connote_app.cli import evaluate, export, models, queries, reading, sentiment, serve, train
+from connote_app.cli import evaluate, export, models, queries, reading, sentiment, serve, topics, train
 from connote_app.cli.declared import flag_of
 from connote_app.cli.output import printable
 
@@ -23,7 +23,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
 
 _add("Learn", train.demo, train.sample, reading.inspect, train.train, evaluate.evaluate)
 _add("Ask", queries.domains, queries.vectors, queries.neighbors, queries.terms, queries.word)
-_add("Ask", sentiment.sentiment)
+_add("Ask", topics.topics, topics.examples, sentiment.sentiment)
 _add("Operate", serve.serve)
 models.app.command("import")(export.import_version)
 app.add_typer(export.app, name="export", rich_help_panel="Operate")

@@ -13,18 +13,22 @@ from connote.options import About
 from connote.queries.base import DOMAIN_HELP, DomainName
 from connote.queries.neighbors import ScopeOption
 from connote.queries.terms import Against, Kind
+from connote.queries.topics import MAX_TOPICS, Period, Since, TopicKind, TopicsAgainst
 from connote.queries.vectors import RepresentationOption
 from connote_app.cli.declared import taking
 from connote_app.cli.options import JsonOption, ModelOption, StoreOption, as_text
 from connote_app.cli.output import print_json, say
 
-app = typer.Typer(no_args_is_help=True, help="Write vectors, terms, lexicons or a whole version to a file.")
+app = typer.Typer(
+    no_args_is_help=True, help="Write vectors, topics, terms, lexicons or a whole version to a file."
+)
 
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 _Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .csv or .parquet.")]
 _OneOrAll = Annotated[
     str | None, typer.Option("--domain", "-d", metavar="DOMAIN", show_default="every one", help=DOMAIN_HELP)
 ]
+_TopicCount = Annotated[int, About("Topics in each ranking.")]
 _SHOWN_NOTES = 5
 
 
@@ -76,6 +80,47 @@ def terms(
         say(f"Empty rankings: {len(reply['notes']):,} (--json explains each)")
         for note in reply["notes"][:_SHOWN_NOTES]:
             say(f"  {note}")
+
+
+@app.command()
+@taking()
+def topics(
+    file: _Sheet,
+    domain: _OneOrAll = None,
+    kind: Annotated[TopicKind | None, About("The ranking. Left out, it is every one.")] = None,
+    k: _TopicCount = MAX_TOPICS,
+    against: TopicsAgainst = None,
+    since: Since = None,
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """What each domain's reviewers discuss, praise and complain about."""
+    from connote.export import write_topics
+
+    opened = connote.load(model, store)
+    reply = write_topics(opened, file, domain, kind, k, against=against, since=since, overwrite=force)
+    _report(reply, file, f"{reply['rows']:,} topics by {', '.join(reply['kinds'])}", as_json)
+
+
+@app.command()
+@taking()
+def trends(
+    file: _Sheet,
+    domain: _OneOrAll = None,
+    k: _TopicCount = MAX_TOPICS,
+    period: Annotated[Period, About("The step.")] = "month",
+    force: ForceOption = False,
+    model: ModelOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Each topic's mentions, praise and complaints over time."""
+    from connote.export import write_trends
+
+    reply = write_trends(connote.load(model, store), file, domain, k, period=period, overwrite=force)
+    _report(reply, file, f"{reply['rows']:,} rows of trends", as_json)
 
 
 @app.command()

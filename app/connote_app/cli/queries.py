@@ -23,8 +23,20 @@ def domains(model: ModelOption = None, store: StoreOption = None, as_json: JsonO
         return print_json(reply)
     say(f"Domains of {reply['model']}")
     names = ["  " * len(lineage) + tree[node].name for node, lineage in enumerate(tree.lineages)]
-    rows = [{**row, "domain": name} for row, name in zip(reply["domains"], names, strict=True)]
-    return print_table(rows, ["domain", "reviews", "id"])
+    rows = [
+        {
+            **row,
+            "domain": name,
+            "positive": _shown(row["positive_share"], ".0%"),
+            "rating": _shown(row["mean_rating"], ".2f"),
+        }
+        for row, name in zip(reply["domains"], names, strict=True)
+    ]
+    return print_table(rows, ["domain", "reviews", "positive", "rating", "id"])
+
+
+def _shown(number: float | None, form: str) -> str | None:
+    return None if number is None else format(number, form)
 
 
 @taking(Model.vectors)

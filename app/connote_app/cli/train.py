@@ -39,7 +39,7 @@ def demo(host: HostOption = None, port: PortOption = None) -> None:
     with tempfile.TemporaryDirectory(prefix="connote-demo-") as folder:
         store, files = str(Path(folder, "demo.db")), [str(write_sample(Path(folder, "synthetic-sample.csv")))]
         run = RunSettings("cpu", checkpoint=Path(folder, "checkpoint"))
-        train_and_report(files, Recipe(examples=True), run, store, "default", advise=False)
+        train_and_report(files, Recipe(keep_text=True), run, store, "default", advise=False)
         serve_store(store, host, port, model="default")
 
 

@@ -1,4 +1,4 @@
-"""One pass over the corpus that sums, for each node and word, its reviews' labels and contexts."""
+"""One pass over the corpus that sums, for each node and word, its reviews' contexts."""
 
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -7,27 +7,28 @@ import numpy as np
 
 from connote.arrays import Array, WordsByNode
 from connote.jit import kernel
-from connote.tables import Predictor
+from connote.tables import Predictor, Tables
 from connote.terms.stored import MIN_REVIEWS, Evidence
 from connote_trainer.analysis.contexts import BANDS, WIDTH, context_tables
+from connote_trainer.analysis.votes import count_votes
 from connote_trainer.corpus import Corpus
 from connote_trainer.cpu.rows import as_rows, dot, load, store, zero
 from connote_trainer.fit.state import aligned_rows
 
-_REVIEWS, _RATED, _POSITIVE, _EXPECTED, _SQUARE = range(5)
+_REVIEWS, _SQUARE = range(2)
 _OFFSETS = tuple(offset for band in BANDS for offset in band)
 _BAND_OF = tuple(number for number, band in enumerate(BANDS) for _ in band)
 _CHUNK_TOKENS, _ROWS_AT_ONCE = 1 << 22, 1 << 12
 _MOST_THREADS = 8
 """Each thread reads every token, so more would gain little."""
-_LENGTHS = 12
-"""Classes of review length, each twice the one before."""
 
 
-def gather_evidence(corpus: Corpus, fitted: Predictor, threads: int) -> Evidence:
+def gather_evidence(corpus: Corpus, tables: Tables, threads: int) -> Evidence:
     usage, words = corpus.usage, len(corpus.words)
     pairs = _keep(usage, usage.count >= MIN_REVIEWS, words)
-    tallies, sums = _sum_reviews(corpus, pairs, context_tables(corpus, fitted), threads)
+    tallies, sums = _sum_reviews(
+        corpus, pairs, context_tables(corpus, Predictor.read(tables.arrays)), threads
+    )
     for node in range(len(corpus.taxonomy) - 1, 0, -1):
         span = pairs.span(node)
         _, above = pairs.find(corpus.taxonomy[node].parent or 0, pairs.word[span])
@@ -36,32 +37,32 @@ def gather_evidence(corpus: Corpus, fitted: Predictor, threads: int) -> Evidence
     kept = tallies[:, _REVIEWS] >= MIN_REVIEWS
     kept[:words] = True
     pairs, columns = _keep(pairs, kept, words), tallies[kept].T
-    reviews, rated, positive = np.ascontiguousarray(columns[:_EXPECTED], np.int32)
-    expected, square = np.ascontiguousarray(columns[_EXPECTED:], np.float32)
+    reviews, square = columns[_REVIEWS].astype(np.int32), columns[_SQUARE].astype(np.float32)
     means = _means(sums, np.flatnonzero(kept), reviews)
-    return Evidence(pairs.start, pairs.word, reviews, rated, positive, expected, square, means)
+    return Evidence(
+        pairs.start, pairs.word, reviews, *count_votes(corpus, tables, pairs, threads), square, means
+    )
 
 
 def _sum_reviews(corpus: Corpus, pairs: WordsByNode, contexts: Array, threads: int) -> tuple[Array, Array]:
     """Threads share out the words, so the sums are the same for any number of them."""
     words = len(corpus.words)
-    tallies, sums = np.zeros((len(pairs.word), 5)), aligned_rows(len(pairs.word), WIDTH)
-    shares, threads = _positive_shares(corpus), min(threads, _MOST_THREADS)
+    tallies, sums = np.zeros((len(pairs.word), 2)), aligned_rows(len(pairs.word), WIDTH)
+    threads = min(threads, _MOST_THREADS)
     # Runs of words, so that threads seldom write to the same cache line.
     owners = np.arange(words) // 4 % threads
 
-    def add(thread: int, reviews: Array, expected: Array) -> None:
-        text = corpus.tokens, corpus.starts, corpus.nodes, corpus.labels
+    def add(thread: int, reviews: Array) -> None:
+        text = corpus.tokens, corpus.starts, corpus.nodes
         tree = corpus.taxonomy.lineage_table, pairs.start, pairs.word
         scratch = as_rows(aligned_rows(words, WIDTH)), *np.zeros((3, words + 1), np.int32)
         rows = as_rows(contexts), as_rows(sums)
-        _add_reviews(text, reviews, expected, tree, owners == thread, rows, tallies, scratch)
+        _add_reviews(text, reviews, tree, owners == thread, rows, tallies, scratch)
 
     with ThreadPoolExecutor(threads) as pool:
         for first, stop in corpus.chunks(_CHUNK_TOKENS):
             order = corpus.nodes[first:stop].argsort(kind="stable")
-            expected = shares[_strata(corpus, first, stop)[order]]
-            for job in [pool.submit(add, thread, first + order, expected) for thread in range(threads)]:
+            for job in [pool.submit(add, thread, first + order) for thread in range(threads)]:
                 job.result()
     return tallies, sums
 
@@ -83,29 +84,10 @@ def _means(sums: Array, entries: Array, reviews: Array) -> Array:
     return means
 
 
-def _strata(corpus: Corpus, first: int, stop: int) -> Array:
-    length = np.frexp(np.diff(corpus.starts[first : stop + 1]))[1]
-    return corpus.nodes[first:stop] * _LENGTHS + np.minimum(length, _LENGTHS - 1)
-
-
-def _positive_shares(corpus: Corpus) -> Array:
-    """The share of positive reviews by node and length. A thin class leans on its node's share."""
-    counts = np.zeros(len(corpus.taxonomy) * _LENGTHS * 3)
-    for first, stop in corpus.chunks(_CHUNK_TOKENS):
-        counts += np.bincount(
-            3 * _strata(corpus, first, stop) + corpus.labels[first:stop] + 1, None, len(counts)
-        )
-    _, negative, positive = counts.reshape(-1, _LENGTHS, 3).T
-    rated = positive + negative
-    overall = positive.sum(axis=0) / np.maximum(rated.sum(axis=0), 1)
-    return ((positive + 20 * overall) / (rated + 20)).T.ravel()
-
-
 @kernel
 def _add_reviews(
     text: Any,
     reviews: Array,
-    expected: Array,
     tree: Any,
     mine: Array,
     rows: Any,
@@ -113,7 +95,7 @@ def _add_reviews(
     scratch: Any,
 ) -> None:
     """Add each review's mean context of each word to the deepest node above it that lists the word."""
-    tokens, starts, nodes, labels = text
+    tokens, starts, nodes = text
     lineages, pair_starts, pair_words = tree
     contexts, sums = rows
     in_review, entries, uses, met = scratch
@@ -143,8 +125,6 @@ def _add_reviews(
                 distinct += uses[word] == 0
                 uses[word] += 1
 
-        # Where a domain's reviews all have one label, they say nothing of their words.
-        is_rated = labels[review] >= 0 and 0 < expected[number] < 1
         for place in range(distinct):
             word = met[place]
             entry, context = entries[word], np.float32(1 / uses[word]) * load(in_review, word)
@@ -152,7 +132,3 @@ def _add_reviews(
             store(sums, entry, load(sums, entry) + context)
             tallies[entry, _REVIEWS] += 1
             tallies[entry, _SQUARE] += dot(context, context)
-            if is_rated:
-                tallies[entry, _RATED] += 1
-                tallies[entry, _POSITIVE] += labels[review]
-                tallies[entry, _EXPECTED] += expected[number]

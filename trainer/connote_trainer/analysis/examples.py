@@ -1,114 +1,178 @@
-"""Short snippets of review text for each domain's top terms."""
+"""Stores the reviews' sentences, or a sample of them, with an index of what they mention."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+import orjson
 
-from connote.arrays import Array
+from connote.arrays import Array, ArrayGroup
+from connote.examples.packing import Postings, Records
+from connote.examples.stored import SAMPLED, TONE_BITS, Record, SampleTotals, Shelf
+from connote.examples.subjects import Subjects
 from connote.parts import Parts
+from connote.sentiment import Tone
 from connote.tables import Tables
-from connote.terms.stored import Snippets
-from connote.text import CONTINUED, scan, terms_of
+from connote.taxonomy import ROOT
+from connote.text import scan
 from connote.text.markup import FILLER
 from connote.text.personal import masked
+from connote.text.sentences import sentence_starts
+from connote.topics.months import NO_DATE
+from connote.topics.stored import TopicCounts, compact
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
-from connote_trainer.corpus.scanning import ShuffledReviews
+from connote_trainer.topics.pieces import Piece, Quota, find_sorted, over_pieces, with_ancestors
 
-_TERMS, _SNIPPETS = 30, 3
-_CANDIDATES = 2 * _SNIPPETS
-"""Some turn out to be the same words again."""
-_SIDE = 50
-"""Characters kept on each side of the word."""
-_CHUNK_TOKENS = 1 << 18
-_ANY_LABEL = -2
+_TERMS, _TOPICS = 30, 20
+"""Of each ranking, for a sample."""
+_RUN_POSTINGS, _TEXTS_AT_ONCE = 1 << 23, 1_000
+_SAMPLED_COLUMNS = [Tone.NEGATIVE + 1, Tone.POSITIVE + 1, TONE_BITS]
 
-Term = tuple[int, int]
-"""A node and a word."""
+
+class _Found(NamedTuple):
+    """Each review's distinct subjects, in order of review, with a bit for each tone that it gives them."""
+
+    review: Array
+    subject: Array
+    tones: Array
 
 
 def collect_examples(work: Work) -> Tables:
-    corpus, tables, reviews = work.corpus, work.tables, work.reviews
-    if not work.recipe.examples or reviews is None:
+    corpus, tables, recipe = work.corpus, work.tables, work.recipe
+    if work.reviews is None or not (recipe.keep_text or recipe.examples):
         return tables
-    chosen = _choose_reviews(corpus, _top_terms(tables))
-    found = defaultdict[Term, dict[str, None]](dict)
-    for review, text in _texts(reviews, np.array(sorted(chosen))):
-        units = scan([text])
-        words = [*terms_of(tables.arrays, units).tolist(), None]
-        for node, word in chosen[review]:
-            first = last = words.index(word)
-            while words[last + 1] == CONTINUED:
-                last += 1
-            found[node, word][_snippet(units.text, int(units.begins[first]), int(units.ends[last]))] = None
-
-    terms = sorted(found)
-    texts = ["\n".join(list(found[term])[:_SNIPPETS]).encode(errors="replace") for term in terms]
-    nodes, listed = np.array(terms, np.int32).reshape(-1, 2).T
-    snippets = Snippets(
-        nodes.searchsorted(np.arange(len(tables.taxonomy) + 1)),
-        listed.copy(),
-        np.cumsum([0, *map(len, texts)]),
-        np.frombuffer(b"".join(texts), np.uint8),
+    texts = (
+        batch["text"][first : first + _TEXTS_AT_ONCE].to_pylist()
+        for batch in work.reviews.batches()
+        for first in range(0, len(batch), _TEXTS_AT_ONCE)
     )
-    return tables.adding(snippets)
+    return tables.adding(
+        *(_keep_all if recipe.keep_text else _keep_sample)(corpus, tables, texts, work.threads)
+    )
 
 
-def _top_terms(tables: Tables) -> dict[Term, int]:
-    """Each term, with the label that its reviews should have: one that shows its shift of polarity."""
-    rankings, wanted = Parts(tables).rankings, {}
-    for node in range(1, len(tables.taxonomy)):
-        for kind in rankings.kinds:
-            ranking = rankings.top(node, kind, _TERMS)
-            for place, word in enumerate(ranking.words.tolist()):
-                wanted[node, word] = _ANY_LABEL if ranking.kinder is None else int(ranking.kinder[place])
-    return wanted
+def _keep_all(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], threads: int) -> list[ArrayGroup]:
+    found = _find(corpus, tables, np.ones(2 * len(tables.words), bool), threads)
+    sentences = (own for batch in texts for own in _sentences(batch))
+    return _stored(corpus, np.arange(len(corpus)), sentences, _runs(found, len(corpus)))
 
 
-def _choose_reviews(corpus: Corpus, wanted: dict[Term, int]) -> dict[int, list[Term]]:
-    """The first reviews that show each term. They are shuffled, so that is a fair sample."""
-    words, chosen = len(corpus.words), defaultdict[int, list[Term]](list)
-    terms = sorted(wanted)
-    keys = np.array([node * words + word for node, word in terms], np.int64)
-    labels, missing = np.array([wanted[term] for term in terms]), np.full(len(terms), _CANDIDATES)
-    for first, stop in corpus.chunks(_CHUNK_TOKENS):
-        if not missing.any():
-            break
-        sought = np.zeros(words, bool)
-        sought[keys[missing > 0] % words] = True
-        tokens = corpus.tokens[corpus.starts[first] : corpus.starts[stop]]
-        places = np.flatnonzero(sought[tokens])
-        reviews = corpus.starts.searchsorted(corpus.starts[first] + places, side="right") - 1
-        for nodes in corpus.taxonomy.lineage_table[corpus.nodes[reviews]].T.astype(np.int64):
-            met = nodes * words + tokens[places]
-            term = np.minimum(keys.searchsorted(met), len(keys) - 1)
-            suits = (labels[term] == _ANY_LABEL) | (labels[term] == corpus.labels[reviews])
-            useful = (keys[term] == met) & (missing[term] > 0) & suits
-            for review, number in dict.fromkeys(
-                zip(reviews[useful].tolist(), term[useful].tolist(), strict=True)
-            ):
-                if missing[number]:
-                    missing[number] -= 1
-                    chosen[review].append(terms[number])
-    return chosen
+def _keep_sample(
+    corpus: Corpus, tables: Tables, texts: Iterable[list[str]], threads: int
+) -> list[ArrayGroup]:
+    """The first few sentences for each domain's top terms and topics."""
+    keys = np.unique(np.fromiter(_top_subjects(tables), np.int64))
+    subjects, columns = 2 * len(tables.words), TONE_BITS + 1
+    wanted = np.bincount(keys % subjects, minlength=subjects) > 0
+    totals, quota, parts = np.zeros(len(keys) * columns, np.int64), Quota(len(keys) * columns, SAMPLED), []
+    for found in _find(corpus, tables, wanted, threads):
+        own, nodes = with_ancestors(corpus.taxonomy.lineage_table, corpus.nodes[found.review])
+        listed, places = find_sorted(keys, nodes * subjects + found.subject[own])
+        own = own[listed]
+        row, column = np.nonzero((found.tones[own] | 1 << TONE_BITS)[:, None] >> np.arange(columns) & 1)
+        own, cells = own[row], places[row] * columns + column
+        totals += np.bincount(cells, minlength=len(totals))
+        # A topic is shown by its praise and its complaints too.
+        shown = np.isin(column, _SAMPLED_COLUMNS) & (found.subject[own] >= subjects // 2) | (
+            column == TONE_BITS
+        )
+        parts.append(np.array(found)[:, np.unique(own[shown][quota.admits(cells[shown])])])
+
+    review, subject, tones = np.hstack(parts)
+    reviews, record = np.unique(review, return_inverse=True)
+    chosen = _Found(record, subject, tones)
+    sentences = _mentioning(tables, _texts_of(texts, reviews), chosen, wanted)
+    groups = _stored(corpus, reviews, sentences, _runs([chosen], len(reviews)))
+    return [*groups, SampleTotals(keys, compact(totals.reshape(-1, columns)))]
 
 
-def _texts(reviews: ShuffledReviews, numbers: Array) -> Iterator[tuple[int, str]]:
+def _top_subjects(tables: Tables) -> Iterator[int]:
+    """As in `SampleTotals.key`."""
+    parts, terms = Parts(tables), len(tables.words)
+    for node in range(len(tables.taxonomy)):
+        for kind in parts.rankings.kinds if node != ROOT else ():
+            yield from node * 2 * terms + parts.rankings.top(node, kind, _TERMS).words.astype(np.int64)
+        for ranking in parts.topics.kinds if TopicCounts.is_in(tables.arrays) else ():
+            for topic in parts.topics.rank(node, ranking, _TOPICS, None, None, None)["results"]:
+                yield (node * 2 + 1) * terms + int(
+                    parts.topics.of_term[parts.vocabulary.require(topic["topic"])]
+                )
+
+
+def _find(corpus: Corpus, tables: Tables, wanted: Array, threads: int) -> Iterator[_Found]:
+    subjects = Subjects(tables)
+
+    def find(piece: Piece) -> _Found:
+        found = subjects.find(piece.units, wanted)
+        tones = subjects.tones(piece.units, piece.nodes, piece.sentence_starts, found)
+        packed = np.sort((found.texts(piece.units) * len(wanted) + found.term) << 8 | 1 << (tones + 1))
+        firsts = np.flatnonzero(np.diff(packed >> 8, prepend=-1))
+        review, subject = np.divmod(packed[firsts] >> 8, len(wanted))
+        return _Found(piece.reviews.start + review, subject, np.bitwise_or.reduceat(packed & 0xFF, firsts))
+
+    return over_pieces(corpus, find, threads)
+
+
+def _runs(pieces: Iterable[_Found], records: int) -> Iterator[Array]:
+    waiting = [np.zeros(0, np.int64)]
+    for found in pieces:
+        if sum(map(len, waiting)) > _RUN_POSTINGS:
+            yield np.concatenate(waiting)
+            waiting = []
+        waiting.append((found.subject * records + found.review) << 8 | found.tones)
+    yield np.concatenate(waiting)
+
+
+def _sentences(texts: list[str]) -> Iterator[list[str]]:
+    """Each text's sentences as they are shown: masked, without markup, and on one line."""
+    units = scan(masked(texts))
+    firsts = sentence_starts(units)
+    places, bounds = units.begins[firsts].tolist(), firsts.searchsorted(units.starts).tolist()
+    for end, (first, stop) in zip(units.text_starts[1:].tolist(), pairwise(bounds), strict=True):
+        spans = pairwise([*places[first:stop], end])
+        yield [" ".join(units.text[slice(*span)].replace(FILLER, "").split()) for span in spans]
+
+
+def _texts_of(batches: Iterable[list[str]], numbers: Array) -> Iterator[list[str]]:
     first = 0
-    for batch in reviews.batches():
-        if not len(numbers):
-            return
+    for batch in batches:
         inside, numbers = np.split(numbers, [numbers.searchsorted(first + len(batch))])
-        yield from zip(inside.tolist(), masked(batch["text"].take(inside - first).to_pylist()), strict=True)
+        yield [batch[number - first] for number in inside.tolist()]
         first += len(batch)
 
 
-def _snippet(text: str, begin: int, end: int) -> str:
-    """The word with the whole words near it, on one line."""
-    before, after = text[max(begin - _SIDE, 0) : begin], text[end : end + _SIDE]
-    if begin > _SIDE:
-        before = "…" + before.split(" ", 1)[-1]
-    if end + _SIDE < len(text):
-        after = after.rsplit(" ", 1)[0] + "…"
-    return " ".join((before + text[begin:end] + after).replace(FILLER, "").split())
+def _mentioning(
+    tables: Tables, batches: Iterable[list[str]], chosen: _Found, wanted: Array
+) -> Iterator[list[str]]:
+    """Of each chosen review, only the sentences that mention what it was chosen for."""
+    subjects, first = Subjects(tables), 0
+    keys = chosen.review * len(wanted) + chosen.subject
+    for batch in batches:
+        reviews = list(_sentences(batch))
+        units = scan([sentence for own in reviews for sentence in own])
+        found = subjects.find(units, wanted)
+        sentences = found.texts(units)
+        records = first + np.repeat(np.arange(len(reviews)), np.array(list(map(len, reviews)), np.intp))
+        needed = np.zeros(len(records), bool)
+        needed[sentences[find_sorted(keys, records[sentences] * len(wanted) + found.term)[0]]] = True
+        is_needed = iter(needed.tolist())
+        yield from ([sentence for sentence in own if next(is_needed)] for own in reviews)
+        first += len(reviews)
+
+
+def _stored(
+    corpus: Corpus, reviews: Array, sentences: Iterable[list[str]], runs: Iterable[Array]
+) -> list[ArrayGroup]:
+    def lines() -> Iterator[bytes]:
+        for review, own in zip(reviews, sentences, strict=True):
+            rating, day = round(float(corpus.ratings[review]), 4), int(corpus.dates[review])
+            origin = int(corpus.sources[review]), int(corpus.rows[review])
+            label = int(corpus.labels[review])
+            yield Record(
+                label, None if np.isnan(rating) else rating, None if day == NO_DATE else day, *origin, own
+            ).as_line()
+
+    sources = np.frombuffer(orjson.dumps(corpus.source_names), np.uint8)
+    return [Postings.pack(runs), Records.pack(lines()), Shelf(compact(corpus.nodes[reviews]), sources)]

@@ -20,11 +20,11 @@ def weigh_evidence(work: Work) -> Tables:
     tables, threads = work.tables, work.threads
     # The matrices are small: BLAS's own threads would only wait for each other and for ours.
     with threadpool_limits(1):
-        evidence = gather_evidence(work.corpus, Predictor.read(tables.arrays), threads)
+        evidence = gather_evidence(work.corpus, tables, threads)
         tables = tables.adding(evidence)
         commonality = _commonality(tables, evidence, threads)
     tables = replace(tables.adding(commonality), p_common=commonality.value[: len(tables.words)])
-    return tables.adding(_polarity(tables, evidence)) if work.corpus.has_both_labels else tables
+    return tables.adding(_polarity(tables, evidence)) if evidence.rated.any() else tables
 
 
 def project_polarity(work: Work) -> Tables:

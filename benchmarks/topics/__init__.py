@@ -1,0 +1,1 @@
+"""Topics, trends and polarity."""

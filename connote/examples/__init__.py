@@ -1,0 +1,1 @@
+"""Sentences from the reviews, stored on request, and their index."""

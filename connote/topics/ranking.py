@@ -1,0 +1,34 @@
+"""Orders a domain's topics. Each function returns a score, and whether a topic stands out from chance."""
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.terms.statistics import Shifts, discoveries, upper_tail
+from connote.topics.stored import LEAST_PEOPLE
+
+_FALSE_SHARE = 0.05
+_BEYOND_CHANCE = 1.0
+"""Standard deviations. This is lenient, since the usual share is a yardstick and not a claim to refute."""
+
+
+def beyond_usual(hits: Array, reviews: Array) -> Shifts:
+    """How many more hits a topic has than all the topics' share predicts, less what chance could give."""
+    usual = hits.sum() / max(reviews.sum(), 1)
+    excess = hits - usual * reviews - _BEYOND_CHANCE * np.sqrt(reviews * usual * (1 - usual))
+    return Shifts(excess, (excess > 0) & (hits >= LEAST_PEOPLE))
+
+
+def more_often(hits: Array, size: int, other_hits: Array, other_size: int) -> Shifts:
+    """By how many standard deviations the first share is the greater: a likelihood-ratio test."""
+    if not size or not other_size:
+        return Shifts(np.zeros(len(hits)), np.zeros(len(hits), bool))
+    expected = (hits + other_hits) * size / (size + other_size)
+    # Counts are whole, so half a review of the excess is put down to that.
+    excess = np.maximum(hits - expected - 0.5, 0)
+    table = np.array(
+        [expected, size - expected, hits + other_hits - expected, other_size - hits - other_hits + expected]
+    )
+    seen = table + np.array([[1], [-1], [-1], [1]]) * excess
+    deviance = 2 * (seen * np.log(np.maximum(seen, 1e-9) / np.maximum(table, 1e-9))).sum(axis=0)
+    score = np.sqrt(np.maximum(deviance, 0))
+    return Shifts(score, discoveries(upper_tail(score), _FALSE_SHARE) & (hits >= LEAST_PEOPLE))

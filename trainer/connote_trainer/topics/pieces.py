@@ -1,0 +1,132 @@
+"""Passes over the corpus a piece at a time, and sums by node that take no room for what never occurs."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.jit import kernel
+from connote.sentiment import Scorer
+from connote.sentiment.opinions import Opinions
+from connote.text import Units
+from connote_trainer.corpus.arrays import Corpus, ranges
+from connote_trainer.corpus.units import units_of
+
+Result = TypeVar("Result")
+
+SAMPLE_UNITS = 1 << 23
+"""Enough to learn how words are used. The reviews are shuffled, so the first stand for all."""
+_UNITS_AT_ONCE = 1 << 18
+
+
+@dataclass(frozen=True)
+class Piece:
+    corpus: Corpus
+    reviews: slice
+
+    @cached_property
+    def units(self) -> Units:
+        return units_of(self.corpus, self.reviews.start, self.reviews.stop)
+
+    @property
+    def nodes(self) -> Array:
+        return self.corpus.nodes[self.reviews]
+
+    @property
+    def first_unit(self) -> int:
+        return int(self.corpus.unit_starts[self.reviews.start])
+
+    @property
+    def sentence_starts(self) -> Array:
+        starts = self.corpus.sentence_starts
+        first, stop = starts.searchsorted(self.corpus.unit_starts[[self.reviews.start, self.reviews.stop]])
+        return starts[first:stop] - self.first_unit
+
+    def opinions(self, scorer: Scorer) -> Opinions:
+        return scorer.opinions(self.units, self.nodes)
+
+
+def over_pieces(
+    corpus: Corpus, work: Callable[[Piece], Result], threads: int, units: float = np.inf
+) -> Iterator[Result]:
+    """What `work` makes of each piece of the first `units`, in order. Few results wait at a time."""
+    starts = corpus.unit_starts
+    spans = [
+        slice(*span) for span in ranges(starts, _UNITS_AT_ONCE, 0, len(corpus)) if starts[span[0]] < units
+    ]
+    with ThreadPoolExecutor(threads) as pool:
+        for first in range(0, len(spans), 4 * threads):
+            yield from pool.map(lambda span: work(Piece(corpus, span)), spans[first : first + 4 * threads])
+
+
+def summed(keys: Array, rows: Array) -> tuple[Array, Array]:
+    """The distinct keys in order, and the sum of each one's rows."""
+    order = keys.argsort()
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return keys[order[firsts]], np.add.reduceat(rows[order], firsts, dtype=np.result_type(rows, np.int32))
+
+
+class Tally:
+    """Rows of counts for pairs of a node and an item under `items`."""
+
+    def __init__(self, corpus: Corpus, items: int, columns: int) -> None:
+        self._lineages, self._items = corpus.taxonomy.lineage_table, items
+        self._parts = [(np.zeros(0, np.int64), np.zeros((0, columns), np.int32))]
+
+    def keys(self, nodes: Array, items: Array) -> Array:
+        return nodes.astype(np.int64) * self._items + items
+
+    def add(self, keys: Array, rows: Array) -> None:
+        self._parts.append((keys, rows))
+        # Merging only when as much is new as is settled keeps both the time and the memory in proportion.
+        if sum(len(keys) for keys, _ in self._parts) > 2 * len(self._parts[0][0]) + _UNITS_AT_ONCE:
+            self._parts = [self.by_node()]
+
+    def by_subtree(self) -> tuple[Array, Array]:
+        """The keys in order, and their sums with each node's descendants added to it."""
+        keys, rows = self.by_node()
+        nodes, items = np.divmod(keys, self._items)
+        own, above = with_ancestors(self._lineages, nodes)
+        return summed(self.keys(above, items[own]), rows[own])
+
+    def by_node(self) -> tuple[Array, Array]:
+        """The keys in order, and their sums."""
+        keys, rows = zip(*self._parts, strict=True)
+        return summed(np.concatenate(keys), np.concatenate(rows))
+
+
+def with_ancestors(lineages: Array, nodes: Array) -> tuple[Array, Array]:
+    """Pair each place in `nodes` with its node and with every node above that."""
+    above = np.column_stack([np.zeros_like(nodes), lineages[nodes]]).astype(np.int64)
+    own, level = np.nonzero(above >= 0)
+    return own, above[own, level]
+
+
+def find_sorted(table: Array, keys: Array) -> tuple[Array, Array]:
+    """Which of `keys` a sorted table has, as a mask, and the places of those."""
+    places = table.searchsorted(keys)
+    found = np.append(table, -1)[places] == keys
+    return found, places[found]
+
+
+class Quota:
+    """Admits only the first few of each kind. The reviews are shuffled, so those are a fair sample."""
+
+    def __init__(self, kinds: int, most: int) -> None:
+        self._room = np.full(kinds, most, np.int32)
+
+    def admits(self, kinds: Array) -> Array:
+        return _admit(self._room, kinds)
+
+
+@kernel
+def _admit(room: Array, kinds: Array) -> Array:
+    admitted = np.empty(len(kinds), np.bool_)
+    for at, kind in enumerate(kinds):
+        admitted[at] = room[kind] > 0
+        room[kind] -= admitted[at]
+    return admitted

@@ -1,0 +1,158 @@
+"""Finds the phrases that say why a topic is praised or complained about."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.jit import kernel
+from connote.text.characters import SPACELESS, kind_of
+from connote.text.scanner import chain
+from connote.topics.mentions import find_terms
+from connote.topics.stored import PRAISE
+from connote_trainer.corpus import Corpus
+from connote_trainer.corpus.units import unpack_units
+from connote_trainer.topics.pieces import find_sorted
+from connote_trainer.topics.roles import (
+    DESCRIBES,
+    GRAMMAR,
+    INTENSIFIER,
+    NEGATOR,
+    NOUN,
+    OPENER,
+    VAGUE,
+    Roles,
+    odds_alone,
+)
+
+_LONGEST, _KEPT = 5, 5
+"""Words in a phrase, and phrases of each tone for a topic."""
+_LEAST_REVIEWS = 3
+_ONE_SIDED = 2
+"""A phrase is at least this many times as frequent in its own tone as in the other."""
+_LEAST_ODDS, _SURE_REVIEWS = 0.5, 6
+"""Without the topic's words, a phrase has its tone by these log-odds, or by more if few reviews have it."""
+_FULLER = 0.15
+"""A phrase gives way to a longer one that this share of its reviews have."""
+
+
+class Reason(NamedTuple):
+    cell: int
+    reviews: int
+    words: tuple[int, ...]
+    others: tuple[int, ...]
+    """The words that are not the topic's own."""
+
+
+def find_reasons(corpus: Corpus, roles: Roles, node: int, cells: Array, clauses: Array) -> Iterator[Reason]:
+    """The best phrases of each of one node's cells. Its clauses come sorted by cell."""
+    shared = _shared_phrases(corpus, roles, cells, clauses)
+    odds = odds_alone(roles.tables, [spelt(corpus.words, reason.others) for reason in shared], node)
+    odds *= [1 if reason.cell % 3 == PRAISE else -1 for reason in shared]
+    is_content = (~roles.have(GRAMMAR)).data
+    for _, group in groupby(zip(shared, odds.tolist(), strict=True), lambda pair: pair[0].cell):
+        telling = [
+            reason for reason, odds in group if odds > _LEAST_ODDS * max(_SURE_REVIEWS / reason.reviews, 1)
+        ]
+        telling.sort(key=lambda reason: -reason.reviews)
+        for _ in range(_KEPT):
+            if not telling:
+                break
+            core = set(telling[0].others)
+            fuller = (each for each in telling if each.reviews >= _FULLER * telling[0].reviews)
+            best = max((each for each in fuller if core <= set(each.words)), key=lambda each: len(each.words))
+            yield best
+            said = {word for word in best.others if is_content[word]} or set(best.others)
+            telling = [each for each in telling if said.isdisjoint(each.others)]
+
+
+def spelt(spellings: list[str], words: tuple[int, ...]) -> str:
+    text = " ".join([spellings[word] for word in words])
+    if text.isascii():
+        return text
+    return re.sub(
+        "(?<=(.)) (?=(.))", lambda gap: "" if {*map(kind_of, gap.groups())} == {SPACELESS} else " ", text
+    )
+
+
+def _shared_phrases(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> list[Reason]:
+    """Each cell's phrases that several reviews have, and that the topic's other tone seldom has."""
+    starts = np.append(0, clauses["length"].cumsum(dtype=np.int64))
+    places = np.arange(starts[-1]) + np.repeat(clauses["first"] - starts[:-1], clauses["length"])
+    units = unpack_units(corpus.units[places], starts, corpus.unit_keys)
+    is_word = roles.last_words == np.arange(len(roles.bits))
+    found = find_terms(roles.tables.arrays, units).longest(is_word | roles.have(NOUN))
+    clause = found.texts(units)
+    offset = (found.first - starts[clause]).astype(np.uint32)
+    is_own, is_negated = (clauses[bits][clause] >> offset & 1 == 1 for bits in ("own", "negated"))
+    ends_clause = found.stop == starts[clause + 1]
+    goes_on = ~ends_clause & np.append(found.stop[:-1] == found.first[1:], False)
+    word_cells = cells[clause]
+    keys, begins, lengths = _phrases(
+        word_cells // 3, found.term, roles.bits, (is_own, is_negated, goes_on, ends_clause)
+    )
+
+    # The key's last bit tells the two tones apart, and equal keys stay in order of their clauses.
+    keys = (keys >> 2 << 1).astype(np.int64) | (word_cells[begins] % 3 == PRAISE)
+    order = keys.argsort(kind="stable")
+    keys, said_in = keys[order], clause[begins[order]]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    is_new = (np.diff(keys, prepend=-1) != 0) | (np.diff(said_in, prepend=-1) != 0)
+    reviews = np.add.reduceat(is_new, firsts, dtype=np.int32)
+
+    sizes, cell = np.bincount(cells, minlength=cells[-1] + 3), cells[said_in[firsts]]
+    has_other, other = find_sorted(keys[firsts], keys[firsts] ^ 1)
+    opposite = np.zeros(len(firsts))
+    opposite[has_other] = reviews[other] / sizes[cell[other]]
+    kept = np.flatnonzero((reviews >= _LEAST_REVIEWS) & (reviews / sizes[cell] >= _ONE_SIDED * opposite))
+    kept = kept[np.lexsort((begins[order[firsts[kept]]], cell[kept]))]
+
+    terms, own, chosen = found.term.data, is_own.data, order[firsts[kept]]
+    columns = cell[kept], reviews[kept], begins[chosen], begins[chosen] + lengths[chosen]
+    return [
+        Reason(
+            cell, count, tuple(terms[begin:end]), tuple(terms[at] for at in range(begin, end) if not own[at])
+        )
+        for cell, count, begin, end in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+@kernel
+def _phrases(topics: Array, words: Array, roles: Array, marks: Any) -> tuple[Array, Array, Array]:
+    """The key, first word and length of each run of words that could stand as a phrase."""
+    is_own, is_negated, goes_on, ends_clause = marks
+    keys, begins = np.empty(_LONGEST * len(words), np.uint64), np.empty(_LONGEST * len(words), np.int32)
+    lengths, uses = np.empty(len(keys), np.uint8), np.zeros(len(roles), np.int32)
+    found = first = 0
+    while first < len(words):
+        stop = first
+        while stop < len(words) and topics[stop] == topics[first]:
+            uses[words[stop]] += 1
+            stop += 1
+        for begin in range(first, stop):
+            if roles[words[begin]] & GRAMMAR and not roles[words[begin]] & (NEGATOR | INTENSIFIER):
+                continue
+            key, says_more, negated, negates = np.uint64(topics[first] + 1), False, False, False
+            for last in range(begin, min(begin + _LONGEST, stop)):
+                role = roles[words[last]]
+                if uses[words[last]] < _LEAST_REVIEWS or role & OPENER:
+                    break
+                key = chain(key, np.uint64(words[last]))
+                says_more |= not is_own[last] and (
+                    not role & (GRAMMAR | NOUN | VAGUE) or role & (NEGATOR | DESCRIBES) > 0
+                )
+                negated |= is_negated[last]
+                negates |= role & NEGATOR != 0
+                # "Fell off" is whole only at the end of a clause, and "hold a charge" only with its "won't".
+                if says_more and (ends_clause[last] or not role & GRAMMAR) and (negates or not negated):
+                    keys[found], begins[found], lengths[found] = key, begin, last + 1 - begin
+                    found += 1
+                if not goes_on[last]:
+                    break
+        for at in range(first, stop):
+            uses[words[at]] = 0
+        first = stop
+    return keys[:found], begins[:found], lengths[:found]

@@ -1,0 +1,174 @@
+"""Tells nouns from words that describe, by the small words that each stands beside."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from connote.arrays import Array
+from connote.jit import inline, kernel
+from connote.languages import NO_PROFILE, Profile, profile_of
+from connote.sentiment import Scorer
+from connote.tables import Tables
+from connote.taxonomy import ROOT
+from connote.text import WORD, Lexicon, Phrases, Units, scan
+from connote.topics.mentions import Mentions, find_terms, find_words
+from connote_trainer.corpus import Corpus
+from connote_trainer.topics.pieces import SAMPLE_UNITS, Piece, over_pieces
+
+GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, NOUN, DESCRIBES = (
+    1 << bit for bit in range(11)
+)
+"""A term's roles, as bits. An `OPENER` comes before a clause."""
+_MARK = GRAMMAR | OPENER
+
+NAMED, DESCRIBING, JUDGED, POINTED = range(4)
+"""The places in which a use may stand: "the lid.", "is thin.", "the lid is" or "great lid", and "my lid"."""
+
+_STORED = "roles.bits"
+_NOUN_SHARE, _DESCRIBES_SHARE = 0.08, 0.04
+_OPINION_ODDS = 1.5
+_GRAMMAR_SHARE = 0.4
+"""Without a profile, the commonest words that make up this much of the text are taken for grammar."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    tables: Tables
+    bits: Array
+
+    @classmethod
+    def stored_in(cls, tables: Tables) -> Self | None:
+        return cls(tables, tables.arrays[_STORED]) if _STORED in tables.arrays else None
+
+    def named(self) -> dict[str, Array]:
+        return {_STORED: self.bits}
+
+    def have(self, roles: int) -> Array:
+        """A mask of the terms with any of these roles."""
+        return self.bits & roles != 0
+
+    @cached_property
+    def has_links(self) -> bool:
+        """Without a profile, or with its small words dropped, only opinion words can show what is judged."""
+        return bool(self.have(LINK).any())
+
+    @cached_property
+    def last_words(self) -> Array:
+        """Of each term. A word is its own."""
+        phrases, last = Phrases.of(self.tables.arrays), np.arange(len(self.bits))
+        last[phrases.term] = phrases.words[np.arange(len(phrases.term)), (phrases.words >= 0).sum(axis=1) - 1]
+        return last
+
+    def places(self, units: Units, mentions: Mentions) -> Array:
+        """A row for each mention, with a column for each place."""
+        words = find_words(self.tables.arrays, units)
+        at_unit = _spread(self.bits, *words, units.flags)
+        return _places(at_unit, units.starts, mentions.first, mentions.stop, self.has_links)
+
+
+def learn_roles(corpus: Corpus, tables: Tables, threads: int) -> Roles:
+    profile, terms = profile_of(tables.settings.get("language")), len(tables.words)
+    bits = _listed_roles(tables, profile)
+    content = bits & GRAMMAR == 0
+    strong = content & (np.abs(odds_alone(tables, list(tables.words))) > _OPINION_ODDS)
+    roles = Roles(tables, bits | strong * np.uint16(OPINION))
+
+    def count(piece: Piece) -> Array:
+        found = find_terms(tables.arrays, piece.units)
+        places = roles.places(piece.units, found)
+        chosen = found.term, found.term[places[:, NAMED]], found.term[places[:, DESCRIBING]]
+        return np.array([np.bincount(each, minlength=terms) for each in chosen])
+
+    if roles.has_links:
+        uses, named, describing = sum(over_pieces(corpus, count, threads, SAMPLE_UNITS), np.zeros((3, terms)))
+        describes = (
+            content & (describing >= np.maximum(_DESCRIBES_SHARE * uses, 2)) & (2 * describing > named)
+        )
+        nouns = content & ~describes & (named > _NOUN_SHARE * uses)
+    else:
+        describes, nouns = content, content & ~strong
+    # "Poor quality" and "battery died" are opinions of things, and no things of their own.
+    phrases, opinions = Phrases.of(tables.arrays), strong & ~nouns
+    nouns[phrases.term] &= ~np.append(opinions, False)[phrases.words].any(axis=1)
+    nouns &= (nouns | roles.have(VAGUE))[roles.last_words]
+    bits = bits | describes * DESCRIBES | nouns * NOUN | opinions * OPINION
+    return Roles(tables, bits.astype(np.uint16))
+
+
+def odds_alone(tables: Tables, texts: list[str], node: int = ROOT) -> Array:
+    """The log-odds that each text, by itself, is praise. They are 0 in a model with no scorer."""
+    scorer, units = Scorer(tables), scan(texts)
+    if not scorer.is_trained:
+        return np.zeros(len(texts))
+    opinions = scorer.opinions(units, np.full(len(texts), node, np.int32))
+    return opinions.of_spans(units.starts[:-1], units.starts[1:]).log_odds
+
+
+def _listed_roles(tables: Tables, profile: Profile) -> Array:
+    lexicon = Lexicon.read(tables.arrays)
+    bits = np.zeros(len(tables.words), np.uint16)
+    for role, words in {
+        GRAMMAR: profile.grammar | profile.pointers | profile.links | profile.intensifiers,
+        ARTICLE: profile.determiners - profile.pointers,
+        POINTER: profile.pointers,
+        LINK: profile.links,
+        INTENSIFIER: profile.intensifiers,
+        NEGATOR: profile.negators,
+        OPENER: profile.joiners | profile.turns | profile.concessions,
+        VAGUE: profile.vague,
+    }.items():
+        bits[[word for word in map(lexicon.word, words) if word is not None]] |= role
+    bits[[word[0].isdigit() for word in tables.words]] |= VAGUE
+    if not profile.spaced:
+        # The segmenter glues small words to their neighbours, and leaves pieces of others.
+        small = tuple(profile.grammar)
+        bits[[word.startswith(tuple(profile.links)) for word in tables.words]] |= LINK
+        bits[[word.startswith(small) and word.endswith(small) for word in tables.words]] |= VAGUE
+        bits[[len(word) == 1 for word in tables.words]] |= VAGUE
+    if profile is NO_PROFILE:
+        bits[tables.counts.cumsum() < _GRAMMAR_SHARE * tables.counts.sum()] |= GRAMMAR
+    phrases = Phrases.of(tables.arrays)
+    bits[phrases.term[np.append(bits & (GRAMMAR | VAGUE) != 0, True)[phrases.words].all(axis=1)]] |= VAGUE
+    return bits
+
+
+@kernel
+def _spread(bits: Array, first: Array, stop: Array, word: Array, flags: Array) -> Array:
+    at_unit = np.where(flags & WORD, np.uint16(0), np.uint16(_MARK))
+    for mention in range(len(word)):
+        for at in range(first[mention], stop[mention]):
+            at_unit[at] = bits[word[mention]]
+    return at_unit
+
+
+@inline
+def _has(bits: int, roles: int) -> np.bool_:
+    return np.bool_(bits & roles)
+
+
+@kernel
+def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links: bool) -> Array:
+    places = np.empty((len(firsts), 4), np.bool_)
+    review = 0
+    for mention in range(len(firsts)):
+        first, stop = firsts[mention], stops[mention]
+        while starts[review + 1] <= first:
+            review += 1
+        before = roles[first - 1] if first > starts[review] else _MARK
+        earlier = roles[first - 2] if first - 1 > starts[review] else _MARK
+        after = roles[stop] if stop < starts[review + 1] else _MARK
+        later = roles[stop + 1] if stop + 1 < starts[review + 1] else _MARK
+
+        is_subject = _has(after, LINK) | (_has(earlier, OPENER) & _has(before, ARTICLE))
+        is_rated = _has(before, OPINION) | (_has(earlier, OPINION) & _has(before, ARTICLE))
+        if not has_links:
+            is_rated |= _has(after, OPINION) | (_has(later, OPINION) & (after & _MARK == GRAMMAR))
+        is_said = _has(before, INTENSIFIER | LINK) | (_has(earlier, OPINION) & _has(before, OPENER))
+        places[mention, NAMED] = is_subject | (_has(before, ARTICLE | POINTER) & _has(after, GRAMMAR))
+        places[mention, DESCRIBING] = is_said & _has(after, OPENER)
+        # In "the battery door is", it is not the battery that is judged.
+        places[mention, JUDGED] = (is_subject | is_rated) & ~_has(after, NOUN)
+        places[mention, POINTED] = _has(before, POINTER)
+    return places
