@@ -1,7 +1,7 @@
 """Checks and times the GPU kernels in one run: `python -m benchmarks.training.gpu CORPUS_FOLDER...`.
 
-It needs torch, Triton, numba and scikit-learn, and none of the readers or the store. Prepare each
-folder elsewhere with `python -m benchmarks.training.prepare FILE FOLDER`.
+It needs Connote with its `gpu` extra. Prepare each folder, on any machine, with
+`python -m benchmarks.training.prepare FILE FOLDER`.
 """
 
 import argparse

@@ -28,7 +28,7 @@ def by_place(corpus: Corpus, features: Array, axes: Axes, team: Team) -> Array:
     """The mean of `features` at each place around a term, reduced to their width."""
     shares = (np.maximum(corpus.counts, 1) / corpus.counts.sum()).astype(np.float32)
     features = features * np.sqrt(np.minimum(_COMMON_SHARE / shares, 1))[:, None]
-    features -= shares @ features
+    features = team.ranks.agreed(features - shares @ features)
     sums = np.zeros((len(features), len(_PLACES), features.shape[1]), np.float32)
     team.each(partial(_add_neighbors, corpus.tokens, corpus.starts, features, sums), _rooms(corpus, team))
     team.ranks.sum(sums)
@@ -64,6 +64,7 @@ def _review_sums(corpus: Corpus, features: Array, team: Team) -> tuple[Array, Ar
     _count_reviews(corpus.tokens, corpus.starts, reviews)
     features = features * np.log((len(corpus) + 2) / (reviews + 1)).astype(np.float32)[:, None]
     features -= (reviews / reviews.sum()).astype(np.float32) @ features
+    features = team.ranks.agreed(features)
     sums, added, rooms = np.zeros_like(features), np.minimum(reviews, _ENOUGH), _rooms(corpus, team)
     total, square = np.zeros(features.shape[1]), np.zeros((features.shape[1],) * 2)
     for first in range(0, len(corpus), _REVIEWS_AT_ONCE):

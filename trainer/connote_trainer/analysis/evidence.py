@@ -1,6 +1,6 @@
 """One pass over the corpus that sums, for each node and word, its reviews' contexts."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,21 +14,20 @@ from connote_trainer.analysis.votes import count_votes
 from connote_trainer.corpus import Corpus
 from connote_trainer.cpu.rows import as_rows, dot, load, store, zero
 from connote_trainer.fit.state import aligned_rows
+from connote_trainer.team import Team
 
 _REVIEWS, _SQUARE = range(2)
 _OFFSETS = tuple(offset for band in BANDS for offset in band)
 _BAND_OF = tuple(number for number, band in enumerate(BANDS) for _ in band)
 _CHUNK_TOKENS, _ROWS_AT_ONCE = 1 << 22, 1 << 12
-_MOST_THREADS = 8
-"""Each thread reads every token, so more would gain little."""
 
 
-def gather_evidence(corpus: Corpus, tables: Tables, threads: int) -> Evidence:
+def gather_evidence(corpus: Corpus, tables: Tables, team: Team) -> Evidence:
     usage, words = corpus.usage, len(corpus.words)
     pairs = _keep(usage, usage.count >= MIN_REVIEWS, words)
-    tallies, sums = _sum_reviews(
-        corpus, pairs, context_tables(corpus, Predictor.read(tables.arrays)), threads
-    )
+    contexts = team.ranks.agreed(context_tables(corpus, Predictor.read(tables.arrays)))
+    tallies, sums = _sum_reviews(corpus, pairs, contexts, team)
+    del contexts
     for node in range(len(corpus.taxonomy) - 1, 0, -1):
         span = pairs.span(node)
         _, above = pairs.find(corpus.taxonomy[node].parent or 0, pairs.word[span])
@@ -40,30 +39,26 @@ def gather_evidence(corpus: Corpus, tables: Tables, threads: int) -> Evidence:
     reviews, square = columns[_REVIEWS].astype(np.int32), columns[_SQUARE].astype(np.float32)
     means = _means(sums, np.flatnonzero(kept), reviews)
     return Evidence(
-        pairs.start, pairs.word, reviews, *count_votes(corpus, tables, pairs, threads), square, means
+        pairs.start, pairs.word, reviews, *count_votes(corpus, tables, pairs, team), square, means
     )
 
 
-def _sum_reviews(corpus: Corpus, pairs: WordsByNode, contexts: Array, threads: int) -> tuple[Array, Array]:
-    """Threads share out the words, so the sums are the same for any number of them."""
+def _sum_reviews(corpus: Corpus, pairs: WordsByNode, contexts: Array, team: Team) -> tuple[Array, Array]:
+    """The team shares out the words."""
     words = len(corpus.words)
     tallies, sums = np.zeros((len(pairs.word), 2)), aligned_rows(len(pairs.word), WIDTH)
-    threads = min(threads, _MOST_THREADS)
-    # Runs of words, so that threads seldom write to the same cache line.
-    owners = np.arange(words) // 4 % threads
 
-    def add(thread: int, reviews: Array) -> None:
+    def add(reviews: Array, mine: Array) -> None:
         text = corpus.tokens, corpus.starts, corpus.nodes
         tree = corpus.taxonomy.lineage_table, pairs.start, pairs.word
         scratch = as_rows(aligned_rows(words, WIDTH)), *np.zeros((3, words + 1), np.int32)
         rows = as_rows(contexts), as_rows(sums)
-        _add_reviews(text, reviews, tree, owners == thread, rows, tallies, scratch)
+        _add_reviews(text, reviews, tree, mine, rows, tallies, scratch)
 
-    with ThreadPoolExecutor(threads) as pool:
-        for first, stop in corpus.chunks(_CHUNK_TOKENS):
-            order = corpus.nodes[first:stop].argsort(kind="stable")
-            for job in [pool.submit(add, thread, first + order) for thread in range(threads)]:
-                job.result()
+    for first, stop in corpus.chunks(_CHUNK_TOKENS):
+        team.each(partial(add, first + corpus.nodes[first:stop].argsort(kind="stable")), team.split(words))
+    team.ranks.sum(tallies)
+    team.ranks.sum(sums)
     return tallies, sums
 
 

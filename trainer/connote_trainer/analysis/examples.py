@@ -1,7 +1,7 @@
 """Stores the reviews' sentences, or a sample of them, with an index of what they mention."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from connote.topics.months import NO_DATE
 from connote.topics.stored import TopicCounts, compact
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.pieces import Piece, Quota, find_sorted, over_pieces, with_ancestors
 
 _TERMS, _TOPICS = 30, 20
@@ -48,26 +49,22 @@ def collect_examples(work: Work) -> Tables:
         for batch in work.reviews.batches()
         for first in range(0, len(batch), _TEXTS_AT_ONCE)
     )
-    return tables.adding(
-        *(_keep_all if recipe.keep_text else _keep_sample)(corpus, tables, texts, work.threads)
-    )
+    return tables.adding(*(_keep_all if recipe.keep_text else _keep_sample)(corpus, tables, texts, work.team))
 
 
-def _keep_all(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], threads: int) -> list[ArrayGroup]:
-    found = _find(corpus, tables, np.ones(2 * len(tables.words), bool), threads)
-    sentences = (own for batch in texts for own in _sentences(batch))
+def _keep_all(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], team: Team) -> list[ArrayGroup]:
+    found = _find(corpus, tables, np.ones(2 * len(tables.words), bool), team)
+    sentences = chain.from_iterable(team.map(lambda batch: list(_sentences(batch)), texts))
     return _stored(corpus, np.arange(len(corpus)), sentences, _runs(found, len(corpus)))
 
 
-def _keep_sample(
-    corpus: Corpus, tables: Tables, texts: Iterable[list[str]], threads: int
-) -> list[ArrayGroup]:
+def _keep_sample(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], team: Team) -> list[ArrayGroup]:
     """The first few sentences for each domain's top terms and topics."""
-    keys = np.unique(np.fromiter(_top_subjects(tables), np.int64))
+    keys = team.ranks.agreed(np.unique(np.fromiter(_top_subjects(tables), np.int64)))
     subjects, columns = 2 * len(tables.words), TONE_BITS + 1
     wanted = np.bincount(keys % subjects, minlength=subjects) > 0
     totals, quota, parts = np.zeros(len(keys) * columns, np.int64), Quota(len(keys) * columns, SAMPLED), []
-    for found in _find(corpus, tables, wanted, threads):
+    for found in _find(corpus, tables, wanted, team):
         own, nodes = with_ancestors(corpus.taxonomy.lineage_table, corpus.nodes[found.review])
         listed, places = find_sorted(keys, nodes * subjects + found.subject[own])
         own = own[listed]
@@ -101,7 +98,7 @@ def _top_subjects(tables: Tables) -> Iterator[int]:
                 )
 
 
-def _find(corpus: Corpus, tables: Tables, wanted: Array, threads: int) -> Iterator[_Found]:
+def _find(corpus: Corpus, tables: Tables, wanted: Array, team: Team) -> Iterator[_Found]:
     subjects = Subjects(tables)
 
     def find(piece: Piece) -> _Found:
@@ -112,7 +109,7 @@ def _find(corpus: Corpus, tables: Tables, wanted: Array, threads: int) -> Iterat
         review, subject = np.divmod(packed[firsts] >> 8, len(wanted))
         return _Found(piece.reviews.start + review, subject, np.bitwise_or.reduceat(packed & 0xFF, firsts))
 
-    return over_pieces(corpus, find, threads)
+    return over_pieces(corpus, find, team)
 
 
 def _runs(pieces: Iterable[_Found], records: int) -> Iterator[Array]:

@@ -1,6 +1,5 @@
 """Adds what the term rankings, `p_common` and polarity need to a fitted model."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -13,16 +12,17 @@ from connote.terms.polarity import polarity_of
 from connote.terms.stored import Commonality, Evidence, Polarity
 from connote_trainer.analysis.evidence import gather_evidence
 from connote_trainer.analysis.stage import Work
+from connote_trainer.team import Team
 
 
 def weigh_evidence(work: Work) -> Tables:
     """For the rankings that are tested against chance."""
-    tables, threads = work.tables, work.threads
+    tables, team = work.tables, work.team
     # The matrices are small: BLAS's own threads would only wait for each other and for ours.
     with threadpool_limits(1):
-        evidence = gather_evidence(work.corpus, tables, threads)
+        evidence = gather_evidence(work.corpus, tables, team)
         tables = tables.adding(evidence)
-        commonality = _commonality(tables, evidence, threads)
+        commonality = _commonality(tables, evidence, team)
     tables = replace(tables.adding(commonality), p_common=commonality.value[: len(tables.words)])
     return tables.adding(_polarity(tables, evidence)) if evidence.rated.any() else tables
 
@@ -32,7 +32,7 @@ def project_polarity(work: Work) -> Tables:
     return work.tables.adding(_dse_polarity(work.tables)) if work.corpus.has_both_labels else work.tables
 
 
-def _commonality(tables: Tables, evidence: Evidence, threads: int) -> Commonality:
+def _commonality(tables: Tables, evidence: Evidence, team: Team) -> Commonality:
     """Each node against the rest of its parent, and at the root each word's p(z_w = 1).
 
     That is the mean over the word's occurrences of the chance that it is common at every level above them.
@@ -40,18 +40,16 @@ def _commonality(tables: Tables, evidence: Evidence, threads: int) -> Commonalit
     taxonomy, usage = tables.taxonomy, Usage.read(tables.arrays)
     values, common = np.ones(len(evidence.word), np.float32), usage.count.astype(np.float64)
 
-    def compare(node: int) -> float:
+    def compare(node: int) -> tuple[Array, float]:
         comparison = Comparison(tables, node, taxonomy[node].parent or 0)
-        values[evidence.span(node)] = comparison.p_common()
-        return comparison.p_common_unseen
+        return comparison.p_common(), comparison.p_common_unseen
 
     upwards = range(len(taxonomy) - 1, 0, -1)
-    with ThreadPoolExecutor(threads) as pool:
-        for node, unseen in zip(upwards, pool.map(compare, upwards), strict=True):
-            span = usage.span(node)
-            _, above = usage.find(taxonomy[node].parent or 0, usage.word[span])
-            p_common = evidence.lookup(values, node, usage.word[span], unseen)
-            common[above] += p_common * common[span] - usage.count[span]
+    for node, (seen, unseen) in zip(upwards, team.map(compare, upwards), strict=True):
+        values[evidence.span(node)], span = seen, usage.span(node)
+        _, above = usage.find(taxonomy[node].parent or 0, usage.word[span])
+        p_common = evidence.lookup(values, node, usage.word[span], unseen)
+        common[above] += p_common * common[span] - usage.count[span]
     root = usage.span(0)
     values[usage.word[root]] = np.clip(common[root] / usage.count[root], 0, 1)
     return Commonality(evidence.start, evidence.word, values)

@@ -12,6 +12,7 @@ from connote.text.scanner import chain
 from connote.topics.mentions import find_terms
 from connote.topics.stored import NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.pieces import Piece, Tally, find_sorted, over_pieces
 from connote_trainer.topics.roles import DESCRIBES, GRAMMAR, Roles
 
@@ -30,7 +31,7 @@ class Votes(NamedTuple):
     expected: Array
 
 
-def count_votes(corpus: Corpus, tables: Tables, pairs: WordsByNode, threads: int) -> Votes:
+def count_votes(corpus: Corpus, tables: Tables, pairs: WordsByNode, team: Team) -> Votes:
     """Only a word that describes has votes below the root. A topic has none: it is a thing, liked or not."""
     roles, scorer, terms = Roles.stored_in(tables), Scorer(tables), len(corpus.words)
     columns, tally = np.zeros((3, len(pairs.word)), np.float32), Tally(corpus, terms, 2)
@@ -56,7 +57,7 @@ def count_votes(corpus: Corpus, tables: Tables, pairs: WordsByNode, threads: int
         return reviews[told], found.term[told], (is_positive ^ opinions.negated[found.first])[told]
 
     seen = np.zeros((_PRODUCT_SLOTS, 2), np.uint32)
-    for reviews, words, is_positive in over_pieces(corpus, judge, threads):
+    for reviews, words, is_positive in over_pieces(corpus, judge, team):
         weights = _weights(seen, words, corpus.products[reviews])
         tally.add(tally.keys(corpus.nodes[reviews], words), np.column_stack([weights, weights * is_positive]))
 

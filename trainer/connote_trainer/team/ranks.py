@@ -42,7 +42,8 @@ class Ranks:
     def agreed(self, value: Value) -> Value:
         """The leader's value.
 
-        Hosts may round differently, so pass through here whatever is chosen by floats and steers later work.
+        Hosts may round differently, and then choose other terms or axes. So what the pieces of a stage
+        read must pass through here, if it was computed from floats since the stage began.
         """
         return value
 

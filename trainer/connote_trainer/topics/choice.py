@@ -9,6 +9,7 @@ from connote.queries.topics import MAX_TOPICS
 from connote.topics.mentions import find_terms
 from connote.topics.stored import LEAST_PEOPLE, NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.grouping import group_terms
 from connote_trainer.topics.pieces import Piece, Tally, over_pieces, summed
 from connote_trainer.topics.roles import JUDGED, NOUN, POINTED, VAGUE, Roles
@@ -26,12 +27,12 @@ class Choice:
     names: Array
 
 
-def choose_topics(corpus: Corpus, roles: Roles, threads: int) -> Choice:
+def choose_topics(corpus: Corpus, roles: Roles, team: Team) -> Choice:
     terms, tally = len(corpus.words), Tally(corpus, len(corpus.words), 3)
-    keys, rows = _count_places(corpus, roles, tally, threads)
+    keys, rows = _count_places(corpus, roles, tally, team)
     nodes, named = np.divmod(keys, terms)
     candidates = _best(nodes, rows, _is_judged(rows) & ~_is_product(rows))
-    grouping = group_terms(corpus, roles, np.unique(named[candidates]), threads)
+    grouping = group_terms(corpus, roles, np.unique(named[candidates]), team)
 
     topics = grouping.by_term(terms)[named]
     members = np.flatnonzero(topics != NO_TOPIC)
@@ -44,7 +45,7 @@ def choose_topics(corpus: Corpus, roles: Roles, threads: int) -> Choice:
     return Choice(Grouping(grouping.term[kept], grouping.topic[kept]), keys[chosen], names[chosen])
 
 
-def _count_places(corpus: Corpus, roles: Roles, tally: Tally, threads: int) -> tuple[Array, Array]:
+def _count_places(corpus: Corpus, roles: Roles, tally: Tally, team: Team) -> tuple[Array, Array]:
     nouns = roles.have(NOUN) & ~roles.have(VAGUE)
     wanted = nouns | nouns[roles.last_words]  # A phrase hides its noun, or "angry birds" would judge birds.
 
@@ -55,7 +56,7 @@ def _count_places(corpus: Corpus, roles: Roles, tally: Tally, threads: int) -> t
         rows = np.column_stack([np.ones(len(places), bool), places[:, JUDGED], places[:, POINTED]])
         return summed(tally.keys(piece.nodes[found.texts(piece.units)], found.term), rows)
 
-    for keys, rows in over_pieces(corpus, count, threads):
+    for keys, rows in over_pieces(corpus, count, team):
         tally.add(keys, rows)
     return tally.by_subtree()
 

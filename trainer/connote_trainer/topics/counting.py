@@ -12,6 +12,7 @@ from connote.topics.mentions import Mentions, find_terms
 from connote.topics.months import months_of
 from connote.topics.stored import COMPLAINTS, NO_TOPIC, PRAISE, REVIEWS
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.choice import Choice
 from connote_trainer.topics.pieces import (
     Piece,
@@ -42,7 +43,7 @@ class Counted:
     clauses: Array
 
 
-def count_topics(corpus: Corpus, tables: Tables, choice: Choice, months: Array, threads: int) -> Counted:
+def count_topics(corpus: Corpus, tables: Tables, choice: Choice, months: Array, team: Team) -> Counted:
     """`months` are all that the corpus's dates fall in, in order."""
     terms, scorer = len(tables.words), Scorer(tables)
     topic_of = choice.grouping.by_term(terms)
@@ -68,7 +69,7 @@ def count_topics(corpus: Corpus, tables: Tables, choice: Choice, months: Array, 
         return keys, rows, 3 * places + columns[sampled], clauses[sampled]
 
     sample = []
-    for keys, rows, cells, clauses in over_pieces(corpus, judge, threads):
+    for keys, rows, cells, clauses in over_pieces(corpus, judge, team):
         tally.add(keys, rows)
         admitted = quota.admits(cells)
         sample.append((cells[admitted].astype(np.int32), clauses[admitted]))

@@ -14,6 +14,7 @@ from connote.taxonomy import ROOT
 from connote.topics.mentions import find_terms
 from connote.topics.stored import NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.pieces import SAMPLE_UNITS, Piece, find_sorted, over_pieces
 from connote_trainer.topics.roles import NOUN, VAGUE, Roles
 
@@ -30,7 +31,7 @@ _SIDE_BY_SIDE = 0.005
 _ROWS_AT_ONCE = 1 << 10
 
 
-def group_terms(corpus: Corpus, roles: Roles, judged: Array, threads: int) -> Grouping:
+def group_terms(corpus: Corpus, roles: Roles, judged: Array, team: Team) -> Grouping:
     """Group the `judged` terms, and add the other nouns that are forms of them. Commoner terms lead."""
     topic = np.full(len(corpus.words), NO_TOPIC, np.int32)
     topic[judged] = judged
@@ -40,8 +41,8 @@ def group_terms(corpus: Corpus, roles: Roles, judged: Array, threads: int) -> Gr
 
     leaders = judged[(topic[judged] == judged) & (corpus.counts[judged] >= _LEAST_USES)]
     pairs = _close_pairs(leaders, _directions(roles, leaders))
-    pairs = pairs[_overlap(roles, pairs) > _SAME_DOMAINS]
-    for leader, synonym in pairs[_stand_apart(corpus, roles, topic, pairs, threads)].tolist():
+    topic, pairs = team.ranks.agreed((topic, pairs[_overlap(roles, pairs) > _SAME_DOMAINS]))
+    for leader, synonym in pairs[_stand_apart(corpus, roles, topic, pairs, team)].tolist():
         if topic[leader] == leader and topic[synonym] == synonym:
             topic[topic == synonym] = leader
     terms = np.flatnonzero(topic != NO_TOPIC).astype(np.int32)
@@ -96,7 +97,7 @@ def _overlap(roles: Roles, pairs: Array) -> Array:
     return np.sqrt(shares.prod(axis=2)).sum(axis=0)
 
 
-def _stand_apart(corpus: Corpus, roles: Roles, topic: Array, pairs: Array, threads: int) -> Array:
+def _stand_apart(corpus: Corpus, roles: Roles, topic: Array, pairs: Array, team: Team) -> Array:
     terms, wanted = len(topic), np.isin(topic, pairs)
     keys = pairs[:, 0] * terms + pairs[:, 1]
 
@@ -108,5 +109,5 @@ def _stand_apart(corpus: Corpus, roles: Roles, topic: Array, pairs: Array, threa
         together = np.bincount(find_sorted(keys, lesser * terms + greater)[1], minlength=len(keys))
         return np.array([together, np.bincount(topics, minlength=terms)[pairs].min(axis=1)])
 
-    together, uses = np.zeros((2, len(keys))) + sum(over_pieces(corpus, count, threads, SAMPLE_UNITS))
+    together, uses = np.zeros((2, len(keys))) + sum(over_pieces(corpus, count, team, SAMPLE_UNITS))
     return together < _SIDE_BY_SIDE * uses

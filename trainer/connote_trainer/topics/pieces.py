@@ -1,7 +1,6 @@
 """Passes over the corpus a piece at a time, and sums by node that take no room for what never occurs."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -15,6 +14,7 @@ from connote.sentiment.opinions import Opinions
 from connote.text import Units
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
+from connote_trainer.team import Team
 
 Result = TypeVar("Result")
 
@@ -51,16 +51,12 @@ class Piece:
 
 
 def over_pieces(
-    corpus: Corpus, work: Callable[[Piece], Result], threads: int, units: float = np.inf
+    corpus: Corpus, work: Callable[[Piece], Result], team: Team, units: float = np.inf
 ) -> Iterator[Result]:
-    """What `work` makes of each piece of the first `units`, in order. Few results wait at a time."""
+    """What `work` makes of each piece of the first `units`, in order."""
     starts = corpus.unit_starts
-    spans = [
-        slice(*span) for span in ranges(starts, _UNITS_AT_ONCE, 0, len(corpus)) if starts[span[0]] < units
-    ]
-    with ThreadPoolExecutor(threads) as pool:
-        for first in range(0, len(spans), 4 * threads):
-            yield from pool.map(lambda span: work(Piece(corpus, span)), spans[first : first + 4 * threads])
+    spans = (span for span in ranges(starts, _UNITS_AT_ONCE, 0, len(corpus)) if starts[span[0]] < units)
+    return team.map(lambda span: work(Piece(corpus, slice(*span))), spans)
 
 
 def summed(keys: Array, rows: Array) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ from connote.taxonomy import ROOT
 from connote.text import WORD, Lexicon, Phrases, Units, scan
 from connote.topics.mentions import Mentions, find_terms, find_words
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.pieces import SAMPLE_UNITS, Piece, over_pieces
 
 GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, NOUN, DESCRIBES = (
@@ -68,11 +69,11 @@ class Roles:
         return _places(at_unit, units.starts, mentions.first, mentions.stop, self.has_links)
 
 
-def learn_roles(corpus: Corpus, tables: Tables, threads: int) -> Roles:
+def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
     profile, terms = profile_of(tables.settings.get("language")), len(tables.words)
     bits = _listed_roles(tables, profile)
     content = bits & GRAMMAR == 0
-    strong = content & (np.abs(odds_alone(tables, list(tables.words))) > _OPINION_ODDS)
+    strong = team.ranks.agreed(content & (np.abs(odds_alone(tables, list(tables.words))) > _OPINION_ODDS))
     roles = Roles(tables, bits | strong * np.uint16(OPINION))
 
     def count(piece: Piece) -> Array:
@@ -82,7 +83,7 @@ def learn_roles(corpus: Corpus, tables: Tables, threads: int) -> Roles:
         return np.array([np.bincount(each, minlength=terms) for each in chosen])
 
     if roles.has_links:
-        uses, named, describing = sum(over_pieces(corpus, count, threads, SAMPLE_UNITS), np.zeros((3, terms)))
+        uses, named, describing = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((3, terms)))
         describes = (
             content & (describing >= np.maximum(_DESCRIBES_SHARE * uses, 2)) & (2 * describing > named)
         )

@@ -1,6 +1,5 @@
 """Makes the tables of topics."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
 
 import numpy as np
@@ -11,6 +10,7 @@ from connote.topics.months import NO_MONTH, months_of
 from connote.topics.stored import NO_TOPIC, Reasons, Runs, TopicCounts, Trends, Volumes, compact
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus import Corpus
+from connote_trainer.team import Team
 from connote_trainer.topics.choice import Choice, choose_topics
 from connote_trainer.topics.counting import Counted, count_topics
 from connote_trainer.topics.pieces import Tally, find_sorted, summed
@@ -20,12 +20,12 @@ from connote_trainer.topics.sharing import are_shared
 
 
 def find_topics(work: Work) -> Tables:
-    corpus, threads = work.corpus, work.threads
-    roles = learn_roles(corpus, work.tables, threads)
+    corpus, team = work.corpus, work.team
+    roles = learn_roles(corpus, work.tables, team)
     terms, nodes = len(corpus.words), len(corpus.taxonomy)
     months = np.unique(months_of(np.unique(corpus.dates)))
-    choice = choose_topics(corpus, roles, threads)
-    counted = count_topics(corpus, roles.tables, choice, months, threads)
+    choice = choose_topics(corpus, roles, team)
+    counted = count_topics(corpus, roles.tables, choice, months, team)
 
     monthly_keys, monthly = counted.by_month.by_subtree()
     pairs, month = monthly_keys // len(months), months[monthly_keys % len(months)]
@@ -42,7 +42,7 @@ def find_topics(work: Work) -> Tables:
     trends = Trends(
         Runs.starts(owners[dated], len(keys)), month[dated].astype(np.int16), compact(monthly[dated])
     )
-    reasons = _reasons(corpus, roles, choice, counted, keys.searchsorted(choice.keys), counts, threads)
+    reasons = _reasons(corpus, roles, choice, counted, keys.searchsorted(choice.keys), counts, team)
     return work.tables.adding(
         roles.named(), choice.grouping, table, trends, _volumes(corpus, months), reasons
     )
@@ -68,7 +68,7 @@ def _reasons(
     counted: Counted,
     entries: Array,
     counts: Array,
-    threads: int,
+    team: Team,
 ) -> Reasons:
     """`entries` has the row of `counts` for each of the choice's keys."""
     order = counted.cells.argsort(kind="stable")
@@ -83,6 +83,5 @@ def _reasons(
             rows.append((entry, column, reviews, spelt(corpus.words, reason.words)))
         return sorted(rows, key=lambda row: (row[0], -row[2]))
 
-    with ThreadPoolExecutor(threads) as pool:
-        rows = [row for rows in pool.map(of_node, np.unique(nodes).tolist()) for row in rows]
-    return Reasons.of(list(compress(rows, are_shared(corpus, [row[-1] for row in rows]))), len(counts))
+    rows = [row for rows in team.map(of_node, np.unique(nodes).tolist()) for row in rows]
+    return Reasons.of(list(compress(rows, are_shared(corpus, [row[-1] for row in rows], team))), len(counts))
