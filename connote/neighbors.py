@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from connote.rest import neighbors_without
 from connote.tables import Tables, unit_length
 from connote.terms import WordFigures
 from connote.vectors import Guess
+
+if TYPE_CHECKING:
+    from connote.sentiment import Scorer
 
 Neighbors = list[Neighbor]
 
@@ -34,12 +37,20 @@ Composed = dict[tuple[int, str, Scope], Any]
 """What a model has made for its latest unusual searches."""
 Made = TypeVar("Made")
 _COMPOSED_KEPT = 3
+_SPARE, _FAR_APART = 100, 1 / 3
 
 
 class DomainNeighbors:
     def __init__(
-        self, tables: Tables, figures: WordFigures, index: DomainIndex, node: int, composed: Composed
+        self,
+        tables: Tables,
+        figures: WordFigures,
+        index: DomainIndex,
+        node: int,
+        composed: Composed,
+        scorer: Callable[[], "Scorer"],
     ) -> None:
+        self._scorer = scorer
         self._words, self._vectors, self._figures = tables.words, vectors_of(tables), figures
         self._index, self._node, self._composed = index, node, composed
         self._tables, self._ranking = tables, Ranking(tables)
@@ -127,6 +138,9 @@ class DomainNeighbors:
             if search.same_polarity:
                 allowed &= self._agrees(candidates.polarities, left_out)
             rows = np.flatnonzero(allowed)
+            if search.same_polarity:
+                rows = rows[_smallest(costs[rows], 2 * search.k + _SPARE)]
+                rows = rows[self._sounds_alike(min(left_out), words[rows].tolist())]
             rows = rows[_smallest(costs[rows], search.k)]
             answers.append(self._results(candidates, rows.tolist(), cosines[rows].tolist(), 0, ()))
             if search.metric == "euclidean":
@@ -177,6 +191,14 @@ class DomainNeighbors:
                 "Only the neighbours of one known word can be filtered by polarity.", param="same_polarity"
             )
         return feel_alike(np.asarray(polarities), float(own[0]))
+
+    def _sounds_alike(self, word: int, others: list[int]) -> Array:
+        """A second opinion, since "pros" and "cons" share their reviews, and so their polarities."""
+        if not (scorer := self._scorer()).is_trained:
+            return np.ones(len(others), bool)
+        texts = [self._words[each] for each in (word, *others)]
+        probabilities = scorer.scores(texts, np.full(len(texts), self._node, np.int32)).probability
+        return np.abs(probabilities[1:] - probabilities[0]) < _FAR_APART
 
     def _describe(self, words: Array, scope: Scope = "domain") -> _Candidates:
         counts, polarities = (

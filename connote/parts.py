@@ -90,7 +90,9 @@ class Parts:
         if node not in self._neighbors:
             tables, folder = self.tables, self._indexes
             index = DomainIndex.read(tables, node, folder) if folder else DomainIndex.build(tables, node)
-            self._neighbors[node] = DomainNeighbors(tables, self.figures, index, node, self._composed)
+            self._neighbors[node] = DomainNeighbors(
+                tables, self.figures, index, node, self._composed, lambda: self.scorer
+            )
         return self._neighbors[node]
 
     def neighbors_against(self, node: int, other: int, words: Sequence[int], k: int) -> list[list[str]]:

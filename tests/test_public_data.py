@@ -10,6 +10,7 @@ import pytest
 
 import connote
 from benchmarks.serving.harness import CONNOTE, serving
+from benchmarks.vectors.__main__ import compare_texts
 from connote.errors import Unsupported
 
 
@@ -55,6 +56,14 @@ def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
         assert right / len(test) >= 0.91
 
     model = connote.load(store=tmp_path / "store.db")
+    for word, opposite in (("pros", "cons"), ("easier", "harder")):
+        plain, alike = (model.neighbors(word, same_polarity=same)["results"] for same in (False, True))
+        assert opposite in [each["word"] for each in plain]
+        assert opposite not in [each["word"] for each in alike]
+    assert model.neighbors("vaccum")["results"][0]["word"] == "vacuum"
+    assert not any(term["word"].isdigit() for term in model.terms("Video Games", k=100)["results"])
+    ours, tf_idf = (figure for _, figure in compare_texts(model, {}))
+    assert ours >= 0.85 * tf_idf
     for name, labels in {
         "garbled-apostrophes.csv": ["negative"] * 4,
         "totals-row.csv": ["positive", "negative", "unknown"],

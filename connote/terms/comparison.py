@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from connote.arrays import Array
-from connote.tables import Tables
+from connote.tables import Filler, Tables
 from connote.terms.deviation import p_exclusive
 from connote.terms.meaning import Meaning
 from connote.terms.polarity import Leaning
@@ -26,7 +26,7 @@ _GRAMMAR = frozenset(
         am is are was were be been has have had do does did""",
     )
 )
-"""These take their neighbours and their sentiment from the topic. They count as common and are not listed."""
+"""The filler of a model of format 1, which lists none."""
 _GRAMMAR_RANK = 1_000
 
 
@@ -37,7 +37,10 @@ class Comparison:
         self.here, self.there = sides(tables, node, other, self.words)
 
     @cached_property
-    def is_grammar(self) -> Array:
+    def is_filler(self) -> Array:
+        """Filler takes its company and sentiment from the topic. It counts as common and is not listed."""
+        if Filler.is_in(arrays := self.here.tables.arrays):
+            return Filler.read(arrays).mask[self.words]
         commonest = islice(self.here.tables.words, _GRAMMAR_RANK)
         return np.isin(self.words, [place for place, word in enumerate(commonest) if word in _GRAMMAR])
 
@@ -60,4 +63,4 @@ class Comparison:
         p_common = sigmoid(odds + self.meaning.evidence_for_common() if self.meaning else odds)
         if self.leaning:
             p_common *= self.leaning.p_common()
-        return np.where(self.is_grammar, 1, p_common).astype(np.float32)
+        return np.where(self.is_filler, 1, p_common).astype(np.float32)

@@ -29,7 +29,7 @@ def _shifts(comparison: Comparison, kind: Kind) -> Shifts | None:
         shifts = test.shifts()
     else:
         return None
-    return Shifts(shifts.score, shifts.listed & ~comparison.is_grammar)
+    return Shifts(shifts.score, shifts.listed & ~comparison.is_filler)
 
 
 def _polarity(figures: WordFigures, side: Side) -> Array | None:

@@ -77,6 +77,13 @@ def test_min_count_leaves_out_what_the_domain_uses_less(sample_model):
     assert sample_model.neighbors("sharp", min_count=10**9)["results"] == []
 
 
+def test_bare_numbers_are_no_domains_terms(sample_model):
+    assert sample_model.word("16")["domains"][-1]["domain"] == "Tech > Laptops"
+    terms = {term["word"] for term in sample_model.terms("Laptops", k=1000, evidence=0)["results"]}
+    assert "laptop" in terms
+    assert not {"8", "16", "32"} & terms
+
+
 def test_a_much_weaker_leaning_counts_as_an_opposite():
     polarities = np.array([-0.5, -0.05, 0.02, 0.2, 0.9])
     assert feel_alike(polarities, 0.3).tolist() == [False, False, False, True, True]
