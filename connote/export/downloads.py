@@ -8,9 +8,11 @@ from typing import Any
 import pyarrow as pa
 
 from connote.export.sheets import write_csv_file
+from connote.export.topics import topic_rows
 from connote.export.word_lists import ranking_rows
 from connote.model import Model
 from connote.queries.terms import Kind
+from connote.queries.topics import MAX_TOPICS
 
 _TEXT, _REAL = pa.string(), pa.float64()
 _USES = pa.schema(
@@ -34,6 +36,13 @@ def ranking_download(
 ) -> Download:
     rows, _ = ranking_rows(model, domain, kind, len(model.tables.words), against)
     return _download(rows, model.name, kind, *_sides(model, domain, against))
+
+
+def topics_download(model: Model, **options: Any) -> Download:
+    reply = model.topics(k=MAX_TOPICS, **options)
+    sides = _sides(model, options.get("domain"), options.get("against"))
+    since = ["since", reply["since"]] if reply["since"] else []
+    return _download(topic_rows(reply), model.name, "topics", reply["kind"], *sides, *since)
 
 
 def word_download(model: Model, **options: Any) -> Download:

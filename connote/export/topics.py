@@ -53,8 +53,7 @@ def write_topics(
                 reply = model.topics(
                     name, each, k, against=against, since=since if kind or each == "rising" else None
                 )
-                rows = [_row(reply, topic) | {"rank": rank} for rank, topic in enumerate(reply["results"], 1)]
-                yield pa.RecordBatch.from_pylist(rows, _TOPICS)
+                yield topic_rows(reply)
 
     rows = write_sheet(path, _TOPICS, batches(), overwrite)
     return {"model": model.name, "domains": len(domains), "kinds": kinds, "rows": rows}
@@ -83,6 +82,11 @@ def write_trends(
         "domains": len(domains),
         "rows": write_sheet(path, _TRENDS, batches(), overwrite),
     }
+
+
+def topic_rows(reply: TopicsReply) -> pa.RecordBatch:
+    rows = [_row(reply, topic) | {"rank": rank} for rank, topic in enumerate(reply["results"], 1)]
+    return pa.RecordBatch.from_pylist(rows, _TOPICS)
 
 
 def _domains(model: Model, domain: str | None, against: str | None) -> list[str]:

@@ -2,7 +2,7 @@ import csv
 import io
 from urllib.parse import unquote
 
-from connote.export import word_lists, write_terms
+from connote.export import word_lists, write_terms, write_topics
 from connote.export.downloads import ranking_download
 
 
@@ -15,6 +15,12 @@ def test_a_ranking_is_the_exported_file(client, sample_model, tmp_path):
     write_terms(sample_model, tmp_path / "terms.csv", "Novels", "deviation", 10**6, against="Laptops")
     assert reply.headers["content-type"] == "text/csv; charset=utf-8"
     assert rows(reply.content) and reply.content == (tmp_path / "terms.csv").read_bytes()
+
+
+def test_topics_are_the_exported_file(client, sample_model, tmp_path):
+    content = client.get("/v1/topics.csv?domain=Laptops&kind=rising").content
+    write_topics(sample_model, tmp_path / "topics.csv", "Laptops", "rising")
+    assert rows(content) and content == (tmp_path / "topics.csv").read_bytes()
 
 
 def test_a_ranking_goes_on_past_what_one_reply_holds(sample_model, monkeypatch):
@@ -31,6 +37,11 @@ def test_names_tell_answers_apart(client):
         "terms.csv?domain=Novels&kind=meaning",
         "terms.csv?domain=Novels&against=Laptops",
         "terms.csv?domain=Novels&against=Knives",
+        "topics.csv",
+        "topics.csv?domain=Novels",
+        "topics.csv?domain=Novels&against=Knives",
+        "topics.csv?kind=rising",
+        "topics.csv?kind=rising&since=2025-01",
         "words.csv?word=sharp",
         "words.csv?word=lightweight",
     ]

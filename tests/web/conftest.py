@@ -1,25 +1,13 @@
-import csv
-import os
-import random
+import re
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
+from contextlib import ExitStack
 
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from connote.store import Store
-from connote_trainer.pipeline import learn
-from connote_trainer.reading import ReadOptions
-from connote_trainer.recipe import Recipe
-from connote_trainer.settings import CorpusSettings, FitSettings
+from benchmarks.serving.harness import serving
+from tests.web.servers import behind_nginx, fill
 
-MARKUP = "<img src=x onerror=alert(1)>"
-FORMULA = "=Media"
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 _OFFLINE = ["--disable-background-networking", "--disable-component-update"]
 
@@ -33,85 +21,39 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=_QUIET + _OFFLINE)
 
 
-def _write(path, rows):
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([["text", "rating", "category"], *rows])
-    return [path]
-
-
 @pytest.fixture(scope="package")
-def store(sample_file, tmp_path_factory):
-    """The sample with awkward names as `default`, and small models that each lack something."""
-    folder, chance = tmp_path_factory.mktemp("explorer"), random.Random(0)
-    _, *rows = (row[:3] for row in csv.reader(sample_file.read_text().splitlines()))
-    awkward = [
-        [text, rating, path.replace(" > ", "|").replace("Cameras", MARKUP).replace("Media", FORMULA)]
-        for text, rating, path in rows
-    ]
-    spread = [
-        [text, rating, f"Aisle {place % 40} > Shelf {place % 1000}"]
-        for place, (text, rating, _) in enumerate(chance.sample(rows, 3000))
-    ]
-    small = FitSettings(dim=8, epochs=1)
-    models = {
-        "default": (
-            _write(folder / "awkward.csv", awkward),
-            Recipe(ReadOptions(separator="|"), examples=True),
-        ),
-        "unrated": ([sample_file], Recipe(ReadOptions(labels=False), fit=small)),
-        "single": ([sample_file], Recipe(corpus=CorpusSettings(max_depth=0), fit=small)),
-        "dse": ([sample_file], Recipe(fit=FitSettings("dse", dim=8, epochs=1))),
-        "hierarchical": ([sample_file], Recipe(fit=FitSettings("hierarchical", dim=8, epochs=1))),
-        "wide": (
-            _write(folder / "wide.csv", spread),
-            Recipe(corpus=CorpusSettings(min_reviews=1), fit=small),
-        ),
-    }
-    for name, (files, recipe) in models.items():
-        Store(folder / "store.db").publish(name, learn(files, recipe).tables)
-    return folder / "store.db"
-
-
-@contextmanager
-def serving(store, **variables):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "connote", "serve", "--store", str(store), "--port", str(port)]
-    url = f"http://127.0.0.1:{port}"
-    with subprocess.Popen(command, env=os.environ | {"CONNOTE_PINNED_MODELS": "8"} | variables) as process:
-        try:
-            deadline = time.monotonic() + 120
-            while not _is_up(url, wants_model=store.exists()):
-                assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
-                time.sleep(0.1)
-            yield url
-        finally:
-            process.terminate()
-
-
-def _is_up(url, wants_model):
-    try:
-        return httpx.get(f"{url}/{'readyz' if wants_model else 'livez'}", trust_env=False).is_success
-    except httpx.TransportError:
-        return False
+def store(browser, sample_file, tmp_path_factory):
+    path = tmp_path_factory.mktemp("explorer") / "store.db"
+    fill(path, sample_file)
+    return path
 
 
 @pytest.fixture(scope="package")
 def server(store):
-    with serving(store) as url:
-        yield url
+    with serving(store, pinned_models=12) as started:
+        yield started
 
 
 @pytest.fixture(scope="package")
 def api(server):
-    with httpx.Client(base_url=server, trust_env=False, timeout=60) as client:
-        yield client
+    """A query's reply, to hold the page against."""
+    return lambda route, **query: server.client.get(f"/v1/{route}", params=query).raise_for_status().json()
+
+
+@pytest.fixture(params=["direct", pytest.param("nginx", marks=pytest.mark.drill)])
+def reach(request, tmp_path_factory):
+    """Gives the address at which the browser finds a server: its own, or a prefix of a proxy's."""
+    with ExitStack() as proxies:
+        if request.param == "direct":
+            yield lambda url: f"{url}/"
+        else:
+            yield lambda url: proxies.enter_context(behind_nginx(url, tmp_path_factory.mktemp("nginx")))
 
 
 @pytest.fixture
-def page(browser, server):
+def page(browser, server, reach):
     """A tab that fails its test on a script error, a dialog, injected markup or a request elsewhere."""
-    context = browser.new_context(base_url=server, viewport={"width": 1280, "height": 900})
+    context = browser.new_context(base_url=reach(server.url), viewport={"width": 1280, "height": 900})
     page, faults = context.new_page(), []
 
     def watch_console(message):
@@ -135,3 +77,21 @@ def page(browser, server):
 def settle(page):
     expect(page.locator("main h1, main .notice").first).to_be_visible()
     expect(page.locator(".loading")).to_have_count(0)
+
+
+def visit(page, view):
+    """Open a view, and wait until it has replaced the last one."""
+    page.evaluate("() => document.querySelector('main')?.replaceChildren()")
+    page.goto(f"#/{view}")
+    settle(page)
+
+
+def expect_share(element, share):
+    """Its first percentage is the share, rounded."""
+    assert abs(float(re.search(r"([\d.]+)%", element.text_content())[1]) - 100 * share) <= 0.501
+
+
+def download(page, within=None):
+    with page.expect_download() as started:
+        (within or page).get_by_role("button", name="Download CSV").click()
+    return started.value

@@ -1,94 +1,135 @@
-import csv
-import io
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-import connote
-from connote.export import write_terms
-from tests.web.conftest import FORMULA, MARKUP, settle
+from tests.web.conftest import download, expect_share, settle, visit
+from tests.web.servers import MARKUP
 
 
 def top_terms(api, **query):
-    words = [term["word"] for term in api.get("/v1/terms", params=query).json()["results"]]
+    words = [term["word"] for term in api("terms", **query)["results"]]
     assert words
     return words
 
 
-def test_the_overview_leads_to_a_domain_whose_link_can_be_shared(page, api):
-    page.goto("/")
+def test_the_overview_gives_each_share_and_leads_to_a_domain_whose_link_can_be_shared(page, api):
+    page.goto("./")
     expect(page.get_by_role("treeitem")).to_have_count(10)
-    expect(page.locator(".card .tags")).to_have_count(3)
+    domains = api("domains")["domains"]
+    for domain in domains[1:]:
+        link = page.locator("main").get_by_title(domain["path"], exact=True)
+        share = link.locator("xpath=ancestor::*[self::li or self::section][1]").locator(".value").first
+        expect_share(share, domain["positive_share"])
     item = page.get_by_role("treeitem", name=MARKUP)
-    reviews = next(
-        each["reviews"] for each in api.get("/v1/domains").json()["domains"] if MARKUP in each["path"]
-    )
-    expect(item).to_have_text(f"{MARKUP}{reviews}")
+    expect(item).to_have_text(f"{MARKUP}{next(d['reviews'] for d in domains if MARKUP in d['path'])}")
     item.click()
-    words = top_terms(api, domain=f"Tech > {MARKUP}")
+    page.get_by_role("link", name="Vocabulary").click()
     for _ in range(2):
         expect(page.locator("h1")).to_contain_text(MARKUP)
-        expect(page.locator("td.lead")).to_have_text(words)
+        expect(page.locator("td.lead")).to_have_text(top_terms(api, domain=f"Tech > {MARKUP}"))
         expect(item).to_have_attribute("aria-selected", "true")
         page.reload()
-    page.go_back()
-    expect(page.locator(".card .tags")).to_have_count(3)
 
 
-@pytest.mark.parametrize(("label", "kind"), [("Meaning", "meaning"), ("Polarity", "polarity")])
-def test_each_ranking_shows_the_apis_terms_and_evidence(page, api, label, kind):
-    page.goto("/#/domain?domain=Tech")
+@pytest.mark.parametrize(
+    ("label", "kind", "figure"),
+    [
+        ("Vocabulary", "deviation", "Distinctiveness"),
+        ("Meaning", "meaning", "Shift in meaning"),
+        ("Polarity", "polarity", "Shift in polarity"),
+    ],
+)
+def test_each_ranking_shows_its_terms_and_evidence_and_explains_its_figure(page, api, label, kind, figure):
+    page.goto("#/domain?domain=Tech")
     page.get_by_role("link", name=label, exact=True).click()
-    expect(page.locator("td.lead")).to_have_text(top_terms(api, domain="Tech", kind=kind))
-    first = api.get("/v1/terms", params={"domain": "Tech", "kind": kind}).json()["results"][0]
+    expect(page.locator(".ranking td.lead")).to_have_text(top_terms(api, domain="Tech", kind=kind))
+    expect(page.get_by_role("link", name=label, exact=True)).to_be_focused()
+    first = api("terms", domain="Tech", kind=kind)["results"][0]
     row = page.locator("tbody tr").first
     expect(row.locator(".near a")).to_have_text(first["neighbors"] + first["neighbors_against"])
-    expect(row.locator("q").first).to_have_text(first["examples"][0])
-    expect(page.get_by_role("link", name=label, exact=True)).to_be_focused()
+    expect(row.locator("q").first).to_have_text(min(first["examples"], key=len))
+    expect(page.locator(".scatter")).to_contain_text(figure)
+    expect(page.locator("thead")).to_contain_text("−1 to +1" if kind == "polarity" else figure)
+    page.get_by_text("What the figures mean").press("Enter")
+    expect(page.locator(".legend dt", has_text=figure)).to_be_visible()
+
+    row.locator(".lead a").press("Tab")
+    expect(row.locator(".near a").first).to_be_focused()
 
 
-def test_the_plot_leads_to_a_terms_evidence(page, api):
-    page.goto("/#/domain?domain=Home")
-    words = top_terms(api, domain="Home", k=500)
-    expect(page.locator(".scatter .dot")).to_have_count(len(words))
+def test_the_plot_leads_to_a_terms_evidence_and_back_returns_to_it(page, api):
+    page.goto("#/domain?domain=Home&kind=deviation")
+    expect(page.locator(".scatter .dot")).to_have_count(len(top_terms(api, domain="Home", k=200)))
     label = page.locator(".scatter .label").last
     word = label.text_content()
     label.click()
     expect(page.locator("tr.picked td.lead")).to_have_text(word)
+    link = page.locator("td.lead a").last
+    link.focus()
+    place, word = link.bounding_box(), link.text_content()
+    assert page.evaluate("() => scrollY") > 0
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(word)
+    page.go_back()
+    expect(link).to_have_text(word)
+    expect(link).to_be_focused()
+    assert link.bounding_box() == place
 
 
 def test_two_domains_side_by_side(page, api):
-    page.goto("/#/domain?domain=Laptops")
+    page.goto("#/domain?domain=Laptops&kind=deviation")
     page.get_by_label("Compare with").press_sequentially("novel\n")
     left, right = page.locator(".ranking").nth(0), page.locator(".ranking").nth(1)
     expect(left.locator("td.lead")).to_have_text(top_terms(api, domain="Laptops", against="Novels"))
     expect(right.locator("td.lead")).to_have_text(top_terms(api, domain="Novels", against="Laptops"))
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
+    assert re.fullmatch(r".*_laptops-\w+_against_novels-\w+\.csv", download(page, left).suggested_filename)
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.get_by_role("group", name="Side").get_by_role("button", name="Novels").click()
+    expect(left).to_be_hidden()
+    expect(right.locator("h2")).to_be_in_viewport()
     page.get_by_role("button", name="Remove").click()
     expect(page.locator(".ranking")).to_have_count(1)
 
 
-def test_the_download_is_the_export_and_is_safe_in_a_spreadsheet(page, store, tmp_path):
-    def cells(path):
-        rows = csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline=""))
-        return [
-            [float(cell) if re.fullmatch(r"-?\d[\d.e-]*", cell) else cell for cell in row] for row in rows
-        ]
+def test_each_side_is_named_as_it_is_counted(page):
+    for kind in ("deviation", "topics"):
+        visit(page, f"domain?domain=Tech&against=Laptops&kind={kind}")
+        expect(page.locator(".sides h2")).to_have_text(
+            ["The rest of Tech against Laptops", "Laptops against the rest of Tech"]
+        )
+    visit(page, "domain?domain=Tech&model=dse")
+    page.get_by_label("Compare with").press_sequentially("Knives\n")
+    expect(page.locator(".note")).to_contain_text(
+        "“Knives” has no domain of its own in this model, and counts as Home"
+    )
+    expect(page.locator(".sides h2").first).to_have_text("Tech against Home")
+    visit(page, "domain?domain=Tech&against=Laptops&model=dse")
+    expect(page.locator(".note").last).to_have_text("Both sides are Tech, so there is nothing to compare.")
+    visit(page, "domain?domain=Tech&against=Novles&kind=deviation")
+    page.locator(".note").get_by_role("link", name="Novels").click()
+    expect(page.locator(".sides h2").first).to_have_text("Tech against Novels")
 
-    page.goto("/#/domain?domain=Novels")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    write_terms(connote.load(store=store), tmp_path / "terms.csv", "Novels", "deviation", 10_000)
-    downloaded = cells(download.value.path())
-    assert downloaded == cells(tmp_path / "terms.csv")
-    assert downloaded[1][1] == f"'{FORMULA} > Novels"
+
+def test_a_caption_fits_the_method(page):
+    for model in ("hierarchical", "dse"):
+        visit(page, f"domain?domain=Tech&model={model}")
+        expect(page.locator(".lede")).to_contain_text("avoids")
+        expect(page.locator("th.chart")).to_have_text("Distance")
+        expect(page.locator(".ranking")).to_contain_text("keeps no sentences for these terms")
+
+
+def test_a_chinese_example_marks_its_term(page):
+    visit(page, "domain?domain=电脑&kind=deviation&model=chinese")
+    row = page.locator("tbody tr").first
+    expect(row.locator("q b").first).to_have_text(row.locator(".lead").text_content())
 
 
 def test_the_tree_works_by_keyboard(page):
-    page.goto("/")
+    page.goto("./")
+    settle(page)
     items = page.get_by_role("treeitem")
     page.get_by_label("Find a domain").focus()
     for key in ("Tab", "End", "ArrowLeft", "ArrowLeft"):
@@ -101,19 +142,23 @@ def test_the_tree_works_by_keyboard(page):
 
 
 def test_a_thousand_domains_can_be_searched(page, api):
-    assert len(api.get("/v1/domains", params={"model": "wide"}).json()["domains"]) > 1000
-    page.goto("/#/domain?model=wide")
+    assert len(api("domains", model="wide")["domains"]) > 1000
+    page.goto("#/domain?model=wide")
     expect(page.get_by_role("treeitem")).to_have_count(41)
     search = page.get_by_label("Find a domain")
-    search.fill("nowhere")
+    search.press_sequentially("games\n")
+    expect(page.locator("h1")).to_have_text("Games")
+
+    search.fill("gamez")
     expect(page.locator("aside")).to_contain_text("No domain matches")
+    search.press("Enter")
+    expect(page.locator("main").get_by_role("link", name="Games", exact=True)).to_be_visible()
+    expect(page.get_by_role("treeitem", name="Aisle 27")).to_be_visible()
+
     search.fill("SHELF 987")
     expect(page.locator(".tree .name")).to_have_text(["All reviews", "Aisle 27", "Shelf 987"])
     search.press("Enter")
     expect(page.locator("h1")).to_contain_text("Shelf 987")
     settle(page)
+    page.get_by_role("link", name="Vocabulary").click()
     expect(page.locator(".notice")).to_contain_text("look at Aisle 27")
-    page.goto("/#/word?word=the&model=wide")
-    expect(page.locator("tbody tr")).to_have_count(50)
-    page.get_by_role("button", name="Show more").click()
-    expect(page.locator("tbody tr")).to_have_count(100)

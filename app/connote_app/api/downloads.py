@@ -28,6 +28,13 @@ def terms_csv(model: Model, **options: Any) -> Response:
     return _attached(ranking_download(model, **options))
 
 
+def topics_csv(model: Model, **options: Any) -> Response:
+    """All of a domain's topics, in the columns of `connote export topics`."""
+    from connote.export.downloads import topics_download
+
+    return _attached(topics_download(model, **options))
+
+
 def word_csv(model: Model, **options: Any) -> Response:
     """One word, with a row for each domain that uses it."""
     from connote.export.downloads import word_download
@@ -50,5 +57,6 @@ def _route(
 
 DOWNLOADS = [
     _route("/v1/terms.csv", terms_csv, Model.terms, "k", "evidence"),
+    _route("/v1/topics.csv", topics_csv, Model.topics, "k", "period"),
     _route("/v1/words.csv", word_csv, Model.word),
 ]

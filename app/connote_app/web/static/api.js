@@ -1,8 +1,7 @@
 // Requests to the public routes. Addresses are relative, so the page works under a proxy's prefix.
 
 const KEY = "connote-api-key";
-const KEPT_REPLIES = 40;
-const replies = new Map();
+const PATIENCE_SECONDS = 30;
 
 export class Problem extends Error {
   constructor({ message, code, candidates = [] }, status) {
@@ -17,20 +16,7 @@ export const hasKey = () => storedKey() !== null;
 export function setKey(key) {
   if (key === null) sessionStorage.removeItem(KEY);
   else sessionStorage.setItem(KEY, key);
-  replies.clear();
 }
-
-/** A version never changes, so its answers are kept for going back and forth. */
-export async function get(route, query = {}) {
-  const url = `v1/${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value != null))}`;
-  if (!query.model) return request(url);
-  if (!replies.has(url)) replies.set(url, await request(url));
-  const reply = replies.get(url);
-  if (replies.size > KEPT_REPLIES) replies.delete(replies.keys().next().value);
-  return reply;
-}
-
-export const post = (route, body) => request(`v1/${route}`, JSON.stringify(body));
 
 export function authorization() {
   if (!hasKey()) return {};
@@ -39,16 +25,43 @@ export function authorization() {
   return { authorization: `Bearer ${String.fromCharCode(...bytes)}` };
 }
 
-async function request(url, body) {
+export const url = (route, query = {}) =>
+  `v1/${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value != null))}`;
+
+/** A route's JSON. With a `body`, it is a POST. */
+export async function ask(address, body) {
+  const { response, content } = await send(address, body && JSON.stringify(body));
+  return (await parsed(content)) ?? refuse(response);
+}
+
+/** A file that the server makes, under the name that it gives. */
+export async function askForFile(address) {
+  const { response, content } = await send(address);
+  const name = response.headers.get("content-disposition")?.match(/filename\*=UTF-8''([^;]+)/)?.[1];
+  return name ? new File([content], decodeURIComponent(name), content) : refuse(response);
+}
+
+async function send(address, body) {
   const headers = { ...authorization(), ...(body && { "content-type": "application/json" }) };
-  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Problem(
-      { message: "The server cannot be reached. Check that it is running, then try again." },
-      0,
-    );
-  });
-  const reply = await response.json().catch(() => null);
-  if (response.ok && reply) return reply;
-  const unreadable = { message: `The server's reply (status ${response.status}) cannot be read. Try again.` };
-  throw new Problem(reply?.error ?? unreadable, response.status);
+  const signal = AbortSignal.timeout(1000 * PATIENCE_SECONDS);
+  let response, content;
+  try {
+    response = await fetch(address, { method: body ? "POST" : "GET", headers, body, signal });
+    content = await response.blob();
+  } catch {
+    const message = signal.aborted
+      ? `The server did not answer within ${PATIENCE_SECONDS} seconds.`
+      : "The server cannot be reached. Check that it is running.";
+    throw new Problem({ message }, 0);
+  }
+  return response.ok ? { response, content } : refuse(response, (await parsed(content))?.error);
+}
+
+const parsed = (content) => new Response(content).json().catch(() => null);
+
+function refuse({ status }, error) {
+  const foreign = {
+    message: `A proxy or another server answered in Connote’s place, with status ${status}.`,
+  };
+  throw new Problem(error?.code && error.message ? error : foreign, status);
 }

@@ -1,106 +1,96 @@
 // Draws the view that the address names, and again whenever the address changes.
 
-import { hasKey, setKey } from "./api.js";
-import { loadCatalog } from "./catalog.js";
+import { loadCatalog, samePin } from "./catalog.js";
 import { h, put } from "./dom.js";
 import { domainView } from "./domain-view.js";
+import { mentionsView } from "./mentions-view.js";
+import { arrive, forgetPlaces, leave, placeAt, returnTo } from "./place.js";
 import { reviewView } from "./review-view.js";
-import { address, current } from "./route.js";
-import { failure, keyForm, loading, notice, refresh } from "./states.js";
+import { address, changed, current, currentPin, fieldsOf, go } from "./route.js";
+import { failure, filled, keyForm, loading, notice, refresh } from "./states.js";
 import { domainTree } from "./tree.js";
+import { followStore, isGone, showVersions } from "./versions.js";
 import { wordView } from "./word-view.js";
 
+const TABS = { domain: "Domains", word: "Word", review: "Review" };
 const VIEWS = new Map([
-  ["domain", { label: "Domains", draw: domainView }],
-  ["word", { label: "Word", draw: wordView }],
-  ["review", { label: "Review", draw: reviewView }],
+  ["domain", { tab: "domain", draw: domainView }],
+  ["mentions", { tab: "domain", draw: mentionsView }],
+  ["word", { tab: "word", draw: wordView }],
+  ["review", { tab: "review", draw: reviewView }],
 ]);
-const WAIT_FOR_MODEL = 3000;
-const [main, side, views, versions] = ["main", "side", "views", "versions"].map((id) =>
-  document.getElementById(id),
-);
-/** Where each view was left, so that its tab leads back there. */
+const LOOK_AGAIN_MS = 3000;
+/** After this long, the last view no longer stays under the new address. */
+const SLOW_MS = 500;
+const [main, side, tabs] = ["main", "side", "views"].map((id) => document.getElementById(id));
+/** Where each tab was left, so that it leads back there. */
 const visited = new Map();
-let opened = null;
+let catalog = null;
 let latest = 0;
 
-async function show() {
+async function show({ afresh = false } = {}) {
   const turn = ++latest;
+  const from = leave();
+  const isReturn = !afresh && history.state !== null; // Only entries that were shown have a state.
   const { view, query } = current();
-  const focused = document.activeElement;
-  let page;
+  const { tab, draw } = VIEWS.get(view) ?? { draw: missingView };
+  const slow = setTimeout(() => turn === latest && put(main, loading("Loading…")), SLOW_MS);
+  let page, place;
   try {
-    if (opened?.wanted !== query.get("model")) {
-      put(main, loading("Loading the model…"));
-      const catalog = await loadCatalog(query.get("model"));
+    const wanted = currentPin();
+    if (!catalog || !samePin(wanted, catalog.pin) || isGone(catalog)) {
+      side.hidden = true;
+      put(main, loading("Loading…"));
+      const loaded = await loadCatalog(wanted).catch((error) => {
+        if (turn === latest) catalog = null;
+        throw error;
+      });
       if (turn !== latest) return;
-      open(catalog, query.get("model"));
+      open(loaded, wanted);
     }
-    page = await (VIEWS.get(view)?.draw ?? missingView)(opened.catalog, query);
-    visited.set(view, location.hash || "#/domain");
+    // The address names the exact model, so whoever is given it sees these figures.
+    history.replaceState("shown", "", changed({}, catalog.pin));
+    visited.set(tab, { view, fields: fieldsOf(query) });
+    place = isReturn && placeAt(location.hash);
+    page = place ? place.page : await draw(catalog, query);
+    if (!place) await filled(page.content);
   } catch (error) {
-    page =
-      error.status === 401
-        ? { title: "API key", content: keyForm() }
-        : { title: "Problem", content: failure(error, refresh) };
-    if (error.status === 503) setTimeout(() => turn === latest && refresh(), WAIT_FOR_MODEL);
+    page = failedPage(error);
+    if (error.status === 503) setTimeout(() => turn === latest && refresh(), LOOK_AGAIN_MS);
   }
+  clearTimeout(slow);
   if (turn !== latest) return;
   document.title = `${page.title} · Connote`;
-  const tab = ([name, { label }]) =>
-    h(
+  showTabs(tab);
+  showVersions(catalog);
+  side.hidden = !catalog || tab !== "domain" || catalog.nodes.length === 1;
+  if (!side.hidden) side.firstChild.select(page.node, page.kind);
+  if (place) returnTo(place);
+  else arrive(page, !page.failed && location.hash, from);
+}
+
+function open(loaded, wanted) {
+  if (catalog && samePin(loaded.pin, catalog.pin)) catalog.versions = loaded.versions;
+  else put(side, domainTree((catalog = loaded)));
+  catalog.instead = wanted.fingerprint && !samePin(wanted, catalog.pin) ? wanted.model : null;
+}
+
+function showTabs(chosen) {
+  const link = ([tab, label]) => {
+    const { view, fields } = visited.get(tab) ?? { view: tab };
+    return h(
       "a",
-      {
-        id: `view-${name}`,
-        href: visited.get(name) ?? address(name),
-        "aria-current": name === view && "page",
-      },
+      { id: `view-${tab}`, href: address(view, fields), "aria-current": tab === chosen && "page" },
       label,
     );
-  put(views, [...VIEWS].map(tab));
-  put(main, page.content);
-  side.hidden = !page.node || opened.catalog.nodes.length === 1;
-  if (page.node) side.firstChild.select(page.node, page.kind);
-  settleFocus(focused, turn === 1);
+  };
+  put(tabs, Object.entries(TABS).map(link));
 }
 
-function open(catalog, wanted) {
-  opened = { catalog, wanted };
-  visited.clear();
-  put(side, domainTree(catalog));
-  const onchange = ({ target }) => {
-    const { view, query } = current();
-    query.set("model", target.value);
-    location.hash = `#/${view}?${query}`;
-  };
-  const option = ({ model, live }) =>
-    h("option", { value: model, selected: model === catalog.model }, model, live && " (live)");
-  const forget = () => {
-    setKey(null);
-    refresh();
-  };
-  put(
-    versions,
-    catalog.versions.length > 1
-      ? h(
-          "select",
-          { id: "version", "aria-label": "Model version", onchange },
-          catalog.versions.toReversed().map(option),
-        )
-      : h("span.hint", { title: "Model version" }, catalog.model),
-    h("a", { href: "docs" }, "API"),
-    hasKey() && h("button", { type: "button", onclick: forget }, "Forget key"),
-  );
-}
-
-/** A control that was drawn again keeps the focus. After a link that is gone, reading starts at the top. */
-function settleFocus(focused, isFirst) {
-  const start = main.querySelector("[data-start]");
-  const same = focused.id && focused !== main && document.getElementById(focused.id);
-  if (start || same) return (start || same).focus({ preventScroll: true });
-  scrollTo(0, 0);
-  if (!isFirst && !side.contains(document.activeElement)) main.focus({ preventScroll: true });
-}
+const failedPage = (error) =>
+  error.code === "invalid_api_key"
+    ? { title: "API key", content: keyForm(), failed: true }
+    : { title: "Problem", content: failure(error, refresh), failed: true };
 
 function missingView() {
   return {
@@ -109,11 +99,31 @@ function missingView() {
   };
 }
 
+function lookAtStore() {
+  const asked = catalog;
+  return asked && !document.hidden && followStore(asked, () => asked === catalog);
+}
+
+async function keepLooking() {
+  await lookAtStore();
+  setTimeout(keepLooking, LOOK_AGAIN_MS);
+}
+
 document.getElementById("skip").addEventListener("click", () => main.focus());
-addEventListener("hashchange", show);
-addEventListener("refresh", () => {
-  opened = null;
-  put(versions);
+document.addEventListener("click", ({ target, ctrlKey, metaKey, defaultPrevented }) => {
+  if (target.closest("a")?.href === location.href && !ctrlKey && !metaKey && !defaultPrevented)
+    go(location.hash);
+});
+document.addEventListener("visibilitychange", lookAtStore);
+addEventListener("hashchange", () => {
   show();
+  lookAtStore();
+});
+addEventListener("redraw", () => show({ afresh: true }));
+addEventListener("refresh", () => {
+  catalog = null;
+  forgetPlaces();
+  show({ afresh: true });
 });
 show();
+keepLooking();

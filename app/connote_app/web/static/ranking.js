@@ -1,99 +1,111 @@
 // One ranking of one domain's terms: the plot, and the table of evidence.
 
-import { get } from "./api.js";
-import { table, wordLink, wordList } from "./controls.js";
-import { downloadButton } from "./csv.js";
+import { sideName } from "./catalog.js";
+import { downloadButton, legend, mentionsAddress, sidesHeading, wordLink, wordList } from "./controls.js";
 import { h } from "./dom.js";
-import { chance, counted, tone, whole } from "./format.js";
+import { counted, percent, tone, whole } from "./format.js";
+import { ABOUT_NEAREST, ABOUT_POLARITY, COMMON, aboutCommon, aboutRanking } from "./glossary.js";
 import { bar, dumbbell } from "./marks.js";
-import { address } from "./route.js";
+import { quoteWith } from "./quotes.js";
+import { changed } from "./route.js";
 import { scatter } from "./scatter.js";
-import { notice, region, withCode } from "./states.js";
+import { notice, region, unsupported, withCode } from "./states.js";
+import { table } from "./table.js";
 
-export const KINDS = new Map([
-  [
-    "deviation",
-    {
-      label: "Vocabulary",
-      axis: "Deviation",
-      about: "Words that belong to this domain far more than to the others",
-    },
-  ],
-  [
-    "meaning",
-    {
-      label: "Meaning",
-      axis: "Shift in meaning",
-      about: "Words that are used elsewhere too, but mean something else here",
-    },
-  ],
-  [
-    "polarity",
-    { label: "Polarity", axis: "Shift in polarity", about: "Words that praise or blame differently here" },
-  ],
-]);
-export const COMMON_HELP =
-  "The chance that the word is used here as in the rest of the parent domain, or in the domain beside it. Under 0.5, its use is the domain’s own.";
+const ROWS = 20;
 
-const PLOTTED = 500;
-const EVIDENCE = 200;
-const ALL = 10_000;
-const CSV =
-  "model domain against kind rank word score count count_against p_common polarity polarity_against direction neighbors neighbors_against examples";
+export function rankingIntroduction(catalog, kind) {
+  const { about, figure, meaning } = aboutRanking(kind, catalog);
+  return [
+    h("p.lede", null, about),
+    legend([
+      [figure, meaning],
+      kind === "polarity" && ABOUT_POLARITY,
+      [
+        "Uses",
+        "How many times the word occurs here, and after “vs”, on the other side. The sides may differ in size.",
+      ],
+      aboutCommon(catalog, "on the other side"),
+      ABOUT_NEAREST,
+    ]),
+  ];
+}
 
-export function ranking(catalog, node, kind, other) {
-  const query = { model: catalog.model, domain: node.id, kind, against: other?.id, evidence: EVIDENCE };
+/** `followed` is a word to point out. */
+export function ranking(catalog, node, kind, other, followed) {
+  const query = { domain: node.id, kind, against: other?.id };
   const against = other ?? node.parent;
-  const versus = !node.ancestors.includes(against)
-    ? against.short
-    : against.parent
-      ? `the rest of ${against.name}`
-      : "all other reviews";
-  const head = h(
-    "div.heading",
-    null,
-    h("h2", null, h("bdi", null, node.short), h("span.versus", null, " against ", h("bdi", null, versus))),
-  );
+  const { label, figure } = aboutRanking(kind, catalog);
+  const head = h("div.heading", null, sidesHeading(node, against));
 
   const load = async () => {
-    const { results, note } = await get("terms", { ...query, k: PLOTTED });
-    if (!results.length) return nothing(node, kind, note);
-    head.append(
-      downloadButton(`${node.id}-${kind}`, CSV.split(" "), async () =>
-        csvRows(await get("terms", { ...query, k: ALL })),
-      ),
-    );
+    const most = catalog.most("terms", "evidence"); // So every row that is shown has its evidence.
+    const { results, note } = await catalog.get("terms", { ...query, k: most, evidence: most });
+    if (!results.length) return nothing(node, note);
+    head.append(downloadButton(() => catalog.file("terms.csv", query)));
     const list = table(
-      `${KINDS.get(kind).label} of ${node.name}`,
-      columns(results, kind, against),
+      `${label} of ${node.name}`,
+      columns(catalog, results, { node, against, kind, figure }),
       results,
-      20,
+      ROWS,
     );
-    const onpick = (place) => {
+    const pick = (place) => {
       list.querySelector(".picked")?.classList.remove("picked");
       const row = list.reveal(place);
       row.classList.add("picked");
+      return row;
+    };
+    const onpick = (place) => {
+      const row = pick(place);
       row.scrollIntoView({ block: "center" });
       row.querySelector("a").focus({ preventScroll: true });
     };
-    const extent = results.length === PLOTTED ? `The top ${PLOTTED} terms` : counted(results.length, "term");
+    const extent =
+      results.length === most
+        ? `The top ${most} terms; the download has them all`
+        : counted(results.length, "term");
     const sides = kind === "polarity" ? " Above the line is more positive here, below it more negative." : "";
     return [
       note && h("p.hint", null, note),
+      followed && standing(followed, results, onpick),
       scatter(
         results.map((term) => pointOf(term, kind)),
-        { title: KINDS.get(kind).axis, onpick },
+        { title: figure, onpick },
       ),
-      h("p.hint", null, `${extent}.${sides} Select a dot for its evidence.`),
+      h(
+        "p.hint",
+        null,
+        `${extent}.${sides} `,
+        h("span.on-screen", null, "Select a dot for its evidence. "),
+        aboutSentences(catalog, results),
+      ),
       list,
     ];
   };
+  const vocabulary = h("a", { href: changed({ kind: "deviation" }) }, "See the vocabulary instead");
   return h(
     "section.card.ranking",
     null,
     head,
-    region("Ranking the terms…", load, (error) => unsupported(error, node, other)),
+    region("Ranking the terms…", load, unsupported("This ranking is not available", vocabulary)),
   );
+}
+
+function standing(word, terms, onpick) {
+  const place = terms.findIndex((term) => term.word === word);
+  const show = h("button", { type: "button", onclick: () => onpick(place) }, "Go to its row");
+  return h(
+    "p.hint",
+    null,
+    place < 0 ? `“${word}” is not among these terms.` : [`“${word}” is number ${place + 1} here. `, show],
+  );
+}
+
+function aboutSentences(catalog, terms) {
+  const quoted = terms.filter((term) => term.examples.length).length;
+  if (catalog.has.examples === "all" || quoted === terms.length) return null;
+  const extent = quoted ? `sentences for only ${quoted} of these terms` : "no sentences for these terms";
+  return withCode(`This model keeps ${extent}. Training with --keep-text keeps them all.`);
 }
 
 function pointOf({ word, count, score, polarity, polarity_against: elsewhere }, kind) {
@@ -101,24 +113,30 @@ function pointOf({ word, count, score, polarity, polarity_against: elsewhere }, 
   return { word, count, shift, tone: kind === "polarity" ? tone(shift) : null };
 }
 
-function columns(terms, kind, against) {
+function columns(catalog, terms, { node, against, kind, figure }) {
   const top = Math.max(...terms.map((term) => term.score));
-  const strongest = Math.max(
-    1,
-    ...terms.flatMap((term) => [term.polarity, term.polarity_against]).map(Math.abs),
-  );
-  const pair = (here, elsewhere) =>
-    h("span.pair", null, h("span", null, here), elsewhere && h("span.elsewhere", null, elsewhere));
-  const near = (side, words) =>
-    words?.length > 0 && [h("span.side", { title: side, dir: "auto" }, side), wordList(words)];
+  const near = (side, words) => [
+    h("span.side", { dir: "auto" }, side),
+    words.length ? wordList(words) : h("span.hint", null, "too few uses to tell"),
+  ];
+  const isInside = node.ancestors.includes(against);
   const evidence = (term) => [
     h(
       "div.near",
       null,
       near("here", term.neighbors),
-      near(against.parent ? against.name : "overall", term.neighbors_against),
+      near(isInside ? "elsewhere" : sideName(against, node), term.neighbors_against),
     ),
-    term.examples?.length > 0 && examples(term),
+    term.examples.length > 0 && examples(term),
+    catalog.has.examples === "all" &&
+      h(
+        "a.onward",
+        {
+          href: mentionsAddress(node, term.word, { exact: "1" }),
+          "aria-label": `All sentences with ${term.word}`,
+        },
+        "All sentences",
+      ),
   ];
   return [
     { name: "rank", title: "#", cell: (_, place) => String(place + 1) },
@@ -126,75 +144,46 @@ function columns(terms, kind, against) {
     kind === "polarity"
       ? {
           name: "wide",
-          title: "Polarity, elsewhere → here",
-          cell: (term) => dumbbell(term.polarity_against, term.polarity, strongest),
+          title: "Polarity (−1 to +1), there → here",
+          cell: (term) => dumbbell(term.polarity_against, term.polarity),
         }
-      : { name: "chart", title: "Score", cell: (term) => bar(term.score, top) },
+      : { name: "chart", title: figure, cell: (term) => bar(term.score, top) },
     {
       name: "number",
       title: "Uses",
-      help: "Here, and below that on the other side",
       cell: (term) =>
-        pair(whole(term.count), term.count_against != null && `vs ${whole(term.count_against)}`),
+        h(
+          "span.pair",
+          null,
+          h("span", null, whole(term.count)),
+          h("span.elsewhere", null, `vs ${whole(term.count_against)}`),
+        ),
     },
     {
       name: "number",
-      title: "p(common)",
-      help: COMMON_HELP,
-      cell: (term) => (term.p_common == null ? null : chance(term.p_common)),
+      title: COMMON,
+      cell: (term) => (term.p_common == null ? null : percent(term.p_common)),
     },
-    { name: "evidence", title: "Nearest words", cell: (term) => (term.neighbors ? evidence(term) : null) },
+    { name: "evidence", title: "Nearest words", cell: evidence },
   ];
 }
 
-function examples({ word, examples: [first, ...others] }) {
-  const pattern = new RegExp(
-    `(?<![\\p{L}\\p{N}])(${word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")})(?![\\p{L}\\p{N}])`,
-    "iu",
-  );
-  const quote = (text) =>
-    h(
-      "q",
-      { dir: "auto" },
-      text.split(pattern).map((part, place) => (place % 2 ? h("b", null, part) : part)),
-    );
+function examples({ word, examples }) {
+  const [first, ...others] = examples
+    .toSorted((a, b) => a.length - b.length)
+    .map((text) => quoteWith(word, text));
   return others.length
-    ? h("details.examples", null, h("summary", null, quote(first)), others.map(quote))
-    : h("div.examples", null, quote(first));
+    ? h("details.examples", null, h("summary", null, first), others)
+    : h("div.examples", null, first);
 }
 
-const csvRows = (reply) =>
-  reply.results.map((term, place) => ({
-    ...reply,
-    ...term,
-    rank: place + 1,
-    neighbors: term.neighbors?.join(", "),
-    neighbors_against: term.neighbors_against?.join(", "),
-    examples: term.examples?.join("\n"),
-  }));
-
-function nothing(node, kind, note) {
-  const { parent } = node;
+function nothing({ parent }, note) {
   const wider =
     parent.parent &&
-    h(
-      "a",
-      { href: address("domain", { domain: parent.id, kind }) },
-      `look at ${parent.name}, which has more reviews`,
-    );
+    h("a", { href: changed({ domain: parent.id }) }, `look at ${parent.name}, which has more reviews`);
   return notice("No term stands out", note ?? "No word differs by more than chance would explain.", [
     "Try another ranking, or ",
     wider || "compare with another domain",
     ".",
   ]);
-}
-
-function unsupported(error, node, other) {
-  if (error.code !== "unsupported_by_model") return null;
-  const vocabulary = h(
-    "a",
-    { href: address("domain", { domain: node.id, against: other?.id }) },
-    "See the vocabulary instead",
-  );
-  return notice("This ranking is not available", withCode(error.message), vocabulary);
 }

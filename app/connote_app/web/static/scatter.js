@@ -61,6 +61,7 @@ function plot(points, width, height, title, onpick) {
     {
       width,
       height,
+      viewBox: `0 0 ${width} ${height}`,
       role: "img",
       "aria-label": `${title} against frequency, for ${counted(points.length, "term")}. The table below lists them.`,
       onpointermove: (event) => point(nearest(event)),
@@ -133,8 +134,8 @@ function placeLabels(dots, frame, most) {
 const overlap = (a, b) => a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
 const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 
-function evenTicks(least, most) {
-  const rough = (most - least || 1) / 7;
+export function evenTicks(least, most, count = 7) {
+  const rough = (most - least || 1) / count;
   const step = [1, 2, 5, 10]
     .map((each) => each * 10 ** Math.floor(Math.log10(rough)))
     .find((each) => each >= rough);

@@ -2,7 +2,10 @@
 
 import { hasKey, setKey } from "./api.js";
 import { h, put } from "./dom.js";
-import { address } from "./route.js";
+import { changed } from "./route.js";
+
+const PAUSE_MS = 250;
+const filling = new WeakMap();
 
 export const refresh = () => dispatchEvent(new Event("refresh"));
 
@@ -15,9 +18,11 @@ export function notice(title, ...details) {
   );
 }
 
-/** The server's messages put commands between backticks. */
+/** The server's messages put commands between backticks, and name options as `--option`. */
 export const withCode = (message) =>
-  message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", null, part) : part));
+  message
+    .split(/(`[^`]+`|--[a-z][a-z-]*)/)
+    .map((part, place) => (place % 2 ? h("code", null, part.replaceAll("`", "")) : part));
 
 export const loading = (what) => h("p.loading", { role: "status" }, what);
 
@@ -29,25 +34,37 @@ export function region(what, load, explain = () => null) {
     try {
       put(element, await load());
     } catch (error) {
-      if (error.status === 401) refresh();
+      if (error.code === "invalid_api_key") refresh();
       else put(element, explain(error) ?? failure(error, start));
     }
     element.ariaBusy = "false";
   };
-  start();
+  filling.set(element, start());
   return element;
 }
+
+/** Give a new page's regions a moment, so that it appears whole and not piece by piece. */
+export function filled(content) {
+  const regions = h("div", null, content).querySelectorAll(".region");
+  const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  return Promise.race([Promise.all([...regions].map((each) => filling.get(each))), pause]);
+}
+
+/** For `region`: what a model cannot answer is no failure. The server says why, and how to train one that can. */
+export const unsupported =
+  (title, ...next) =>
+  (error) =>
+    error.code === "unsupported_by_model" ? notice(title, withCode(error.message), ...next) : null;
 
 export function failure(error, retry) {
   if (error.status === undefined) console.error(error);
   const again = h("button", { type: "button", onclick: retry }, "Try again");
+  const live = h("a", { href: changed({}, {}) }, "Open the live version");
   const [title, next] = {
     no_model: ["There is no model yet", again],
-    unknown_model: ["This version is not in the store", h("a", { href: "./" }, "Open the live version")],
-    unknown_domain: ["No such domain", h("a", { href: address("domain") }, "Choose one from the tree")],
-    ambiguous_domain: ["Which domain?", h("a", { href: address("domain") }, "Choose one from the tree")],
+    unknown_model: ["This version is not in the store", live],
     limit_exceeded: ["That is too much at once", "Shorten the text, or choose fewer domains."],
-  }[error.code] ?? ["That did not work", error.status >= 400 && error.status < 429 ? null : again];
+  }[error.code] ?? ["That did not work", again];
   const element = notice(title, withCode(error.message), next);
   element.role = "alert";
   return element;

@@ -8,7 +8,8 @@ const OPEN_UP_TO = 40;
 const wide = matchMedia("(min-width: 56rem)");
 
 export function domainTree(catalog) {
-  const open = new Set(catalog.nodes.length <= OPEN_UP_TO ? catalog.nodes : [catalog.root]);
+  const reviewed = catalog.nodes.filter(({ reviews }) => reviews > 0);
+  const open = new Set(reviewed.length <= OPEN_UP_TO ? reviewed : [catalog.root]);
   let selected = catalog.root;
   let ranking = null;
   let rows = new Map();
@@ -33,18 +34,19 @@ export function domainTree(catalog) {
   search.addEventListener("keydown", (event) => {
     const { key } = event;
     if (key === "ArrowDown") event.preventDefault();
-    const first = rows.get(matches()?.[0] ?? catalog.root);
-    if (key === "ArrowDown") first?.focus();
-    if (key === "Enter" && matches()?.length === 0)
-      go("domain", { domain: search.value.trim(), kind: ranking });
-    else if (key === "Enter") first.click();
+    const best = rows.get(matches()?.[0] ?? catalog.root);
+    if (key === "ArrowDown") best.focus();
+    if (key !== "Enter" || event.isComposing) return;
+    // The server knows the categories that were merged, and the names that are near.
+    if (matches()?.length === 0) go(address("domain", { domain: search.value.trim(), kind: ranking }));
+    else best.click();
   });
 
   const matches = () => (search.value.trim() ? catalog.search(search.value) : null);
 
   function draw(focused) {
     const found = matches();
-    const kept = found && new Set(found.flatMap((node) => [...node.ancestors, node]));
+    const kept = found?.length && new Set(found.flatMap((node) => [...node.ancestors, node]));
     const nodes = catalog.nodes.filter((node) =>
       kept ? kept.has(node) : node.ancestors.every((each) => open.has(each)),
     );
@@ -55,7 +57,7 @@ export function domainTree(catalog) {
       found &&
         (found.length
           ? counted(found.length, "domain")
-          : "No domain matches. If it is a small category, press Enter to find the domain that holds it."),
+          : "No domain matches. Press Enter to look among small categories and similar names."),
     );
     (rows.get(focused) ?? rows.get(selected) ?? list.firstChild)?.setAttribute("tabindex", 0);
     rows.get(focused)?.focus();
@@ -68,6 +70,7 @@ export function domainTree(catalog) {
     };
     const attributes = {
       role: "treeitem",
+      class: !node.reviews && "inherited",
       href: address("domain", { domain: node.parent && node.id, kind: node.parent && ranking }),
       tabindex: -1,
       title: node.label,
@@ -110,14 +113,14 @@ export function domainTree(catalog) {
     action();
   }
 
-  /** `kind` is the ranking on show, which the tree's links keep. */
+  /** `node` is the domain on show, if any, and `kind` its ranking, which the tree's links keep. */
   function select(node, kind) {
     const focused = list.contains(document.activeElement);
     if (node !== selected && !wide.matches) panel.open = false;
     [selected, ranking] = [node, kind];
-    for (const each of [...node.ancestors, node]) open.add(each);
+    for (const each of node ? [...node.ancestors, node] : []) open.add(each);
     draw(focused && node);
-    if (wide.matches) rows.get(node)?.scrollIntoView({ block: "nearest" });
+    if (wide.matches) rows.get(node)?.scrollIntoView({ block: "nearest", container: "nearest" });
   }
 
   draw();

@@ -1,24 +1,35 @@
-// One word across the tree.
+// One word or phrase across the tree.
 
-import { get } from "./api.js";
 import { largest } from "./catalog.js";
-import { domainLink, segments, table, wordLink, wordList } from "./controls.js";
-import { downloadButton } from "./csv.js";
+import {
+  domainLink,
+  downloadButton,
+  facts,
+  legend,
+  mentionsAddress,
+  segments,
+  wordLink,
+  wordList,
+} from "./controls.js";
 import { h } from "./dom.js";
-import { chance, counted, signed, whole } from "./format.js";
+import { counted, percent, signed, whole } from "./format.js";
+import { ABOUT_NEAREST, ABOUT_POLARITY, COMMON, aboutCommon, commonIsShared } from "./glossary.js";
 import { bar, divergingBar } from "./marks.js";
-import { COMMON_HELP } from "./ranking.js";
-import { address, go } from "./route.js";
+import { address, changed, go } from "./route.js";
 import { notice, region } from "./states.js";
+import { table } from "./table.js";
+import { ENOUGH_USES, headline, splits } from "./word-headline.js";
 
 const FEW_USES = 5;
-const NAMED = 4;
+const NEAREST = 6;
 const ORDERS = new Map([
   ["tree", { label: "Tree", key: () => 0 }],
   ["split", { label: "Most distinct", key: (use) => use.p_common, needs: "p_common" }],
   ["polarity", { label: "Polarity", key: (use) => -use.polarity, needs: "polarity" }],
   ["uses", { label: "Uses", key: (use) => -use.count }],
 ]);
+
+export const lookUp = (catalog, word) => catalog.get("words", { word, k: NEAREST });
 
 export function wordView(catalog, query) {
   const word = query.get("word")?.trim();
@@ -27,21 +38,21 @@ export function wordView(catalog, query) {
     id: "word",
     value: word,
     required: true,
-    maxlength: 200,
     autocapitalize: "off",
-    "aria-label": "Word",
-    placeholder: "Type a word",
+    "aria-label": "Word or phrase",
+    placeholder: "Type a word or a phrase",
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    go("word", { word: field.value.trim(), order: query.get("order") });
+    go(address("word", { word: field.value.trim(), order: query.get("order") }));
   };
   const form = h(
     "form.row.search",
     { role: "search", onsubmit },
     field,
-    h("button.primary", null, "Look up"),
+    h("button.primary", { id: "look-up" }, "Look up"),
   );
+  const onreturn = () => form.reset();
   if (!word) {
     const lede = h(
       "p.lede",
@@ -56,45 +67,50 @@ export function wordView(catalog, query) {
         form,
         region("", () => suggestions(catalog)),
       ],
+      onreturn,
     };
   }
-  const load = async () => report(catalog, await get("words", { model: catalog.model, word, k: 6 }), query);
-  return { title: word, content: [form, region("Looking it up…", load, (error) => unknown(error, word))] };
+  const load = async () => report(catalog, await lookUp(catalog, word), query);
+  return {
+    title: word,
+    content: [form, region("Looking it up…", load, (error) => unknown(catalog, error, word))],
+    onreturn,
+  };
 }
 
 function report(catalog, reply, query) {
-  const uses = reply.domains.map((use) => ({ ...use, node: catalog.byId.get(use.id) }));
+  const uses = reply.domains.map((use) => ({
+    ...use,
+    word: reply.word,
+    node: catalog.byId.get(use.id),
+    p_common: commonIsShared(catalog) ? null : use.p_common,
+  }));
   const overall = uses.find((use) => !use.node.parent);
+  const heading = [h("h1", { dir: "auto" }, reply.word), h("p.headline", null, headline(catalog, uses))];
+  if (!overall) return heading;
   const often = uses.filter((use) => use.count >= FEW_USES || use === overall);
-  const orders = [...ORDERS].filter(([, { needs }]) => !needs || uses.some((use) => use[needs] != null));
+  const orders = [...ORDERS].filter(([, { needs }]) => !needs || overall[needs] != null);
   const [order, { key }] = orders.find(([name]) => name === query.get("order")) ?? orders[0];
-  const state = { word: reply.word, order, rare: query.get("rare") };
-  const shown = (state.rare ? uses : often).toSorted((a, b) => key(a) - key(b));
+  const withRare = query.get("rare");
+  const shown = (withRare ? uses : often).toSorted((a, b) => key(a) - key(b));
   const rare = uses.length - often.length;
-  const rows = () =>
-    uses.map((use) => ({ ...reply, ...use, neighbors: use.neighbors.map(({ word }) => word).join(", ") }));
-
-  const facts = [
-    ["Uses", whole(reply.count)],
-    ["Domains", `${whole(uses.length - 1)} of ${whole(catalog.nodes.length - 1)}`],
-  ];
-  if (reply.p_common != null) facts.push(["p(common)", chance(reply.p_common)]);
-  if (overall?.polarity != null) facts.push(["Polarity", signed(overall.polarity)]);
   return [
-    h("h1", { dir: "auto" }, reply.word),
-    h(
-      "p.lede",
-      null,
-      verdict(
-        catalog,
-        often.filter((use) => use !== overall),
-      ),
-    ),
-    h(
-      "dl.facts",
-      null,
-      facts.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))),
-    ),
+    heading,
+    facts([
+      ["Uses", whole(reply.count)],
+      catalog.nodes.length > 1 && [
+        "Domains that use it",
+        `${whole(uses.length - 1)} of ${whole(catalog.nodes.length - 1)}`,
+      ],
+      reply.p_common != null && [
+        COMMON,
+        [percent(reply.p_common), h("small", null, " likely, across domains")],
+      ],
+      overall.polarity != null && [
+        "Polarity",
+        [signed(overall.polarity), h("small", null, " from −1, blame, to +1, praise")],
+      ],
+    ]),
     h(
       "section.card",
       null,
@@ -103,92 +119,67 @@ function report(catalog, reply, query) {
         null,
         segments(
           "Order",
-          orders.map(([name, { label }]) => [
-            label,
-            address("word", { ...state, order: name }),
-            name === order,
-          ]),
+          orders.map(([name, { label }]) => [label, changed({ order: name }), name === order]),
         ),
-        downloadButton(
-          "connote-word",
-          ["model", "word", "domain", "count", "p_common", "polarity", "neighbors"],
-          rows,
-        ),
+        downloadButton(() => catalog.file("words.csv", { word: reply.word, k: NEAREST })),
       ),
-      table("The word in each domain", columns(shown, overall, order === "tree"), shown, 50),
-      reply.p_common != null &&
-        h(
-          "p.hint",
-          null,
-          "A domain splits where p(common) is under 0.5: the word is used there unlike in the rest of its parent.",
-        ),
-      overall?.polarity != null &&
-        h(
-          "p.hint",
-          null,
-          "Polarity runs from blame on the left to praise on the right. The dashed line is the word’s polarity in all reviews.",
-        ),
+      legend([
+        overall.p_common != null && aboutCommon(catalog, "in the rest of the parent domain"),
+        overall.p_common != null && [
+          "Own use",
+          `Marks a domain that is under 50%, with at least ${ENOUGH_USES} uses to judge by.`,
+        ],
+        overall.polarity != null && [
+          ABOUT_POLARITY[0],
+          `${ABOUT_POLARITY[1]} The dashed line is its polarity in all reviews.`,
+        ],
+        ABOUT_NEAREST,
+      ]),
       rare > 0 &&
         h(
           "p.hint",
           null,
           `Under ${FEW_USES} uses, too few to judge by, in ${counted(rare, "domain")}. `,
-          h(
-            "a",
-            { id: "rare", href: address("word", { ...state, rare: state.rare ? null : "1" }) },
-            state.rare ? "Hide" : "Show",
-          ),
+          h("a", { id: "rare", href: changed({ rare: withRare ? null : "1" }) }, withRare ? "Hide" : "Show"),
         ),
+      table("The word in each domain", columns(catalog, overall, order === "tree"), shown, 50, (use) =>
+        order === "tree" ? use.node.ancestors.length : 0,
+      ),
     ),
   ];
 }
 
-const within = ({ parent }) => parent?.parent && h("span.hint", null, " (", h("bdi", null, parent.name), ")");
-const splits = (use) => use.node.parent && use.p_common != null && use.p_common < 0.5;
-
-function verdict(catalog, uses) {
-  if (catalog.nodes.length === 1) return "This model has one domain, so a word cannot split.";
-  if (!uses.length) return "No domain uses it often enough to say where it splits.";
-  if (uses[0].p_common == null)
-    return "This model’s method does not estimate where a word splits. Compare its nearest words instead.";
-  if (catalog.version?.method === "dse")
-    return "The dse method gives a word one p(common) for all domains. Compare its nearest words to see where it differs.";
-  const own = uses.filter(splits).toSorted((a, b) => a.p_common - b.p_common || b.count - a.count);
-  if (!own.length) return "It keeps its common meaning: no domain uses it in a clearly different way.";
-  const names = own
-    .slice(0, NAMED)
-    .map(({ node }, place) => [place ? ", " : "", domainLink(node, node.name, "meaning"), within(node)]);
-  return [
-    "It has a use of its own in ",
-    names,
-    own.length > NAMED && ` and ${whole(own.length - NAMED)} more`,
-    ".",
-  ];
-}
-
-function columns(uses, overall, indented) {
-  const strongest = Math.max(1, ...uses.map((use) => Math.abs(use.polarity)));
+function columns(catalog, overall, indented) {
   const name = (use) =>
     h(
       "span.indented",
-      { "--depth": indented ? use.node.ancestors.length : 0 },
-      domainLink(use.node, use.node.name),
-      !indented && within(use.node),
-      splits(use) && [" ", h("span.badge", null, "splits")],
+      null,
+      domainLink(use.node, indented ? use.node.name : use.node.short, { word: use.word }),
+      splits(use) && [" ", h("span.badge", null, "own use")],
     );
+  const count = ({ count, node, word }) =>
+    catalog.has.examples === "all"
+      ? h(
+          "a",
+          {
+            href: mentionsAddress(node, word, { exact: "1" }),
+            "aria-label": `${counted(count, "use")}: read the sentences`,
+          },
+          whole(count),
+        )
+      : whole(count);
   return [
     { name: "lead.domain", title: "Domain", cell: name },
-    { name: "number", title: "Uses", cell: (use) => whole(use.count) },
+    { name: "number", title: "Uses", cell: count },
     {
       name: "chart",
-      title: "p(common)",
-      help: COMMON_HELP,
-      cell: (use) => (use.p_common == null ? null : bar(use.p_common, 1, chance(use.p_common))),
+      title: COMMON,
+      cell: (use) => (use.p_common == null ? null : bar(use.p_common, 1, percent(use.p_common))),
     },
     {
       name: "wide",
-      title: "Polarity",
-      cell: (use) => (use.polarity == null ? null : divergingBar(use.polarity, strongest, overall?.polarity)),
+      title: "Polarity (−1 to +1)",
+      cell: (use) => (use.polarity == null ? null : divergingBar(use.polarity, overall.polarity)),
     },
     {
       name: "evidence",
@@ -202,36 +193,38 @@ function columns(uses, overall, indented) {
 async function suggestions(catalog) {
   for (const kind of ["meaning", "deviation"]) {
     const ask = ({ id }) =>
-      get("terms", { model: catalog.model, domain: id, kind, k: 3, evidence: 0 }).catch(() => ({
-        results: [],
-      }));
+      catalog.get("terms", { domain: id, kind, k: 3, evidence: 0 }).catch(() => ({ results: [] }));
     const replies = await Promise.all(largest(catalog.nodes.slice(1), 5).map(ask));
     const words = new Set(replies.flatMap(({ results }) => results.map(({ word }) => word)));
     if (words.size)
       return [
         h("p.hint", null, "Or start from a word that stands out somewhere:"),
-        h(
-          "p.tags",
-          null,
-          [...words].map((word) => wordLink(word)),
-        ),
+        h("p.tags", null, [...words].map(wordLink)),
       ];
   }
   return null;
 }
 
-function unknown(error, word) {
+function unknown(catalog, error, word) {
   if (error.code !== "unknown_word") return null;
   const advice = /\s/.test(word)
-    ? "Look up one word at a time."
+    ? "A phrase is known only if many reviews use it. Try its words one at a time."
     : "Check the spelling. Words that are very rare in the reviews are left out.";
-  const near =
-    error.candidates.length > 0 &&
-    h(
-      "span.tags",
-      null,
-      "Did you mean",
-      error.candidates.map((each) => wordLink(each)),
+  const tags = (label, words) => words.length > 0 && h("span.tags", null, label, words.map(wordLink));
+  // Like the suggestions, a guess is an extra: where none can be made, nothing is missing.
+  const guess = async () => {
+    const { results } = await catalog
+      .get("neighbors", { word, guess: true, k: NEAREST })
+      .catch(() => ({ results: [] }));
+    return tags(
+      "Guessed from its spelling, it is near",
+      results.map((each) => each.word),
     );
-  return notice(`The model does not know “${word}”`, advice, near);
+  };
+  return notice(
+    `The model does not know “${word}”`,
+    advice,
+    tags("Did you mean", error.candidates),
+    region("", guess),
+  );
 }
