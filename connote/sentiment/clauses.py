@@ -44,7 +44,7 @@ class Clauses:
 
 
 def clauses_of(units: Units, cues: Cues) -> Clauses:
-    roles, valences = _look_up(cues.keys, cues.words, units.keys, units.starts)
+    roles, valences = _look_up(cues.keys, cues.words, cues.find(units.keys), units.keys, units.starts)
     marks = (roles & (role.GRAMMAR | role.OPINION) != 0) * np.uint16(LISTED)
     _mark_clauses(roles, units.starts, marks)
     _mark_moods(roles, valences, units.flags, cues.scope[0], cues.scope[1], marks)
@@ -62,14 +62,11 @@ def _places(values: Array) -> Array:
 
 
 @kernel
-def _look_up(table_keys: Array, entries: Array, keys: Array, starts: Array) -> tuple[Array, Array]:
+def _look_up(table_keys: Array, entries: Array, found: Array, keys: Array, starts: Array) -> tuple[Array, Array]:
     """The units of a phrase all have its roles, and share its valence."""
     roles, valences = np.empty(len(keys), np.uint16), np.empty(len(keys), np.int8)
-    found = np.empty(len(keys), np.int32)
     for at in range(len(keys)):
-        found[at] = max(entries[find_slot(table_keys, entries, keys[at])], 0)
-    for at in range(len(keys)):
-        roles[at], valences[at] = found[at], found[at] >> role.VALENCE_SHIFT
+        roles[at], valences[at] = max(found[at], 0), max(found[at], 0) >> role.VALENCE_SHIFT
     text = taken = 0
     for at in _places(roles >> role.LENGTH_SHIFT):
         if at < taken:
@@ -82,8 +79,9 @@ def _look_up(table_keys: Array, entries: Array, keys: Array, starts: Array) -> t
             entry = entries[find_slot(table_keys, entries, key)]
             if entry > 0:
                 taken = last + 1
-                roles[at:taken] = entry
-                valences[at:taken] = round(np.int8(entry >> role.VALENCE_SHIFT) / (taken - at))
+                for unit in range(at, taken):
+                    roles[unit] = entry
+                    valences[unit] = round(np.int8(entry >> role.VALENCE_SHIFT) / (taken - at))
     return roles, valences
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from connote.arrays import Array
-from connote.text import WORD, Lexicon, Units, scan
+from connote.text import Lexicon, scan
 from connote.text.scanner import phrase_keys
 
 (
@@ -73,7 +73,7 @@ class Cues(Lexicon):
 
     def valences(self, keys: Array) -> tuple[Array, Array]:
         """Which of these words or phrases it has, and their valences."""
-        entries = self.words_of(Units(np.array([0, len(keys)]), keys, np.full(len(keys), WORD, np.uint8)))
+        entries = self.find(keys)
         return entries >= 0, (entries >> VALENCE_SHIFT).astype(np.int8) * VALENCE_STEP
 
     @classmethod

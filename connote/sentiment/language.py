@@ -1,6 +1,6 @@
 """Whether a text is in the training reviews' language, whichever that was, and what its typos meant."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from connote.jit import inline, kernel
 from connote.text import UNKNOWN, WORD, Lexicon, PlacedUnits, Units
 from connote.text.characters import STEPS
 from connote.text.lexicon import find_slot
-from connote.text.scanner import code_points, mix
+from connote.text.scanner import mix
 
 NUMBER, FOREIGN, NATIVE, RARE, MISSPELT = 0, 1, 2, 8, 11
 """The kinds of word. Those from `NATIVE` up to `MISSPELT` are three bands of frequency by three of length."""
@@ -40,7 +40,10 @@ class Language(Lexicon):
 
     def reading(self, units: Units) -> Reading:
         keys, kinds = units.keys.copy(), np.zeros((len(units.starts) - 1, len(self.evidence)), np.int64)
-        _read(self.keys, self.words, self.meant, keys, units.flags, units.starts, kinds)
+        found = self.find(keys)
+        if isinstance(units, PlacedUnits):  # The trainer's units have no spellings.
+            _unstretch((self.keys, self.words), STEPS, (units.codes, units.begins, units.ends), keys, found)
+        _read(found, self.meant, keys, units.flags, units.starts, kinds)
         words, native = kinds.sum(axis=1), kinds[:, NATIVE:UNKNOWN].sum(axis=1)
         # Very short words carry a text only where no word is strange: "ok", but not "no funciona".
         anchored = (native > kinds[:, NATIVE:MISSPELT:3].sum(axis=1)) | (native + kinds[:, NUMBER] == words)
@@ -48,27 +51,13 @@ class Language(Lexicon):
         coverage = (words - kinds[:, UNKNOWN]) / np.maximum(words, 1)
         return Reading(Units(units.starts, keys, units.flags), readable, kinds[:, NUMBER] == words, coverage)
 
-    def unstretched(self, units: PlacedUnits) -> PlacedUnits:
-        """Read "loooove" as "love" and "goooood" as "good"."""
-        keys = units.keys.copy()
-        _unstretch(self.keys, self.words, code_points(units.text), STEPS, keys, units.begins, units.ends)
-        return replace(units, keys=keys)
-
 
 @kernel
-def _read(
-    table_keys: Array,
-    table_kinds: Array,
-    meant: Array,
-    keys: Array,
-    flags: Array,
-    starts: Array,
-    kinds: Array,
-) -> None:
+def _read(found: Array, meant: Array, keys: Array, flags: Array, starts: Array, kinds: Array) -> None:
     """Correct `keys`, and count each text's words of each kind."""
     for text in range(len(kinds)):
         for at in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-            kind = table_kinds[find_slot(table_keys, table_kinds, keys[at])]
+            kind = found[at]
             if kind >= MISSPELT:
                 keys[at], kind = meant[kind - MISSPELT], MISSPELT
             kinds[text, kind] += flags[at] & WORD
@@ -90,15 +79,24 @@ def _squeezed(codes: Array, steps: Array, begin: int, end: int, most: int) -> np
 
 @kernel
 def _unstretch(
-    table_keys: Array, table_kinds: Array, codes: Array, steps: Array, keys: Array, begins: Array, ends: Array
+    table: tuple[Array, Array], steps: Array, text: tuple[Array, Array, Array], keys: Array, found: Array
 ) -> None:
-    """Give each stretched word the key of its commonest spelling. Two letters win a tie with one."""
-    thrice = (codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]) & (codes[2:] >= _FIRST_LETTER)
-    for at in np.searchsorted(ends, np.flatnonzero(thrice), "right"):
-        if at < len(keys) and ends[at] - begins[at] > 3:
-            best = MISSPELT + 1
-            for most in (2, 1):
-                key = _squeezed(codes, steps, begins[at], ends[at], most)
-                kind = min(table_kinds[find_slot(table_keys, table_kinds, key)], MISSPELT)
-                if kind >= NATIVE and (kind - NATIVE) // 3 < best:
-                    keys[at], best = key, (kind - NATIVE) // 3
+    """Read "loooove" as "love" and "goooood" as "good": whichever spelling is commoner."""
+    (table_keys, table_kinds), (codes, begins, ends) = table, text
+    strange = np.empty(len(keys) + 1, np.uint32)
+    count = np.uint64(0)
+    for at in range(np.uint64(len(keys))):
+        strange[count] = at
+        count += np.uint64(((found[at] < NATIVE) | (found[at] >= RARE)) & (ends[at] - begins[at] > 3))
+    for at in strange[:count]:
+        is_stretched = False
+        for place in range(begins[at], ends[at] - 2):
+            code = codes[place]
+            is_stretched |= (code == codes[place + 1]) & (code == codes[place + 2]) & (code >= _FIRST_LETTER)
+        best = MISSPELT
+        for most in range(2, 0 if is_stretched else 2, -1):
+            key = _squeezed(codes, steps, begins[at], ends[at], most)
+            kind = table_kinds[find_slot(table_keys, table_kinds, key)]
+            band = (min(kind, MISSPELT) - NATIVE) // 3
+            if 0 <= band < best:
+                keys[at], found[at], best = key, kind, band

@@ -23,8 +23,8 @@ LABELS: dict[int, Literal["positive", "negative", "unknown"]] = {1: "positive", 
 
 Targets = tuple[str, ...] | None
 
-_CHARACTERS_AT_ONCE = 1 << 17
-"""Pieces of this size stay in the processor's cache."""
+_CHARACTERS_AT_ONCE = 1 << 19
+"""Enough that each table is read many times while it is in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class Scorer:
         )
 
     def _read(self, texts: Sequence[str]) -> tuple[PlacedUnits, Reading]:
-        units = self._language.unstretched(scan(texts))
+        units = scan(texts)
         reading = self._language.reading(units)
         return replace(units, keys=reading.units.keys), reading
 

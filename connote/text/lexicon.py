@@ -36,6 +36,10 @@ class Lexicon(ArrayGroup):
         """For each unit, the id of the longest word that starts there, `UNKNOWN` or `CONTINUED`."""
         return _match(self.keys, self.words, units.keys, units.flags)
 
+    def find(self, keys: Array) -> Array:
+        """What the table has for each key by itself, or `UNKNOWN`."""
+        return _find(self.keys, self.words, keys)
+
     def word(self, text: str) -> int | None:
         """The id of the one word that `text` spells."""
         units = scan([text])
@@ -60,6 +64,20 @@ def insert_all(table_keys: Array, table_values: Array, keys: Array, values: Arra
     for i in range(len(keys)):
         slot = find_slot(table_keys, table_values, keys[i])
         table_keys[slot], table_values[slot] = keys[i], values[i]
+
+
+@kernel
+def _find(table_keys: Array, table_values: Array, keys: Array) -> Array:
+    """The first slot settles most keys. Trying it with no branch lets the processor fetch many at once."""
+    values, unsettled, count = np.empty(len(keys), np.int32), np.empty(len(keys) + 1, np.uint32), np.uint64(0)
+    mask = np.uint64(len(table_keys) - 1)
+    for at in range(np.uint64(len(keys))):
+        slot = keys[at] & mask
+        values[at], unsettled[count] = table_values[slot], at
+        count += np.uint64((table_keys[slot] != keys[at]) & (table_values[slot] >= 0))
+    for at in unsettled[:count]:
+        values[at] = table_values[find_slot(table_keys, table_values, keys[at])]
+    return values
 
 
 @kernel

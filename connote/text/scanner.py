@@ -37,6 +37,8 @@ class PlacedUnits(Units):
     text_starts: Array
     begins: Array
     ends: Array
+    codes: Array
+    """The code points of `text`."""
 
 
 def code_points(text: str) -> Array:
@@ -56,7 +58,7 @@ def scan(texts: Sequence[str]) -> PlacedUnits:
     keys, flags = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint8)
     begins, ends = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
     n = _scan(codes, text_starts, characters.KINDS, characters.STEPS, starts, keys, flags, begins, ends)
-    return PlacedUnits(starts, keys[:n], flags[:n], text, text_starts, begins[:n], ends[:n])
+    return PlacedUnits(starts, keys[:n], flags[:n], text, text_starts, begins[:n], ends[:n], codes)
 
 
 @inline

@@ -28,7 +28,7 @@ _UNITS_AT_ONCE = 1 << 16
 _LEARNING_RATE, _BIAS_RATE, _LAST_PACE, _SLOWING = 0.025, 0.01, 0.3, 50.0
 _WITHOUT_DOMAIN = 0.25
 """This share of the reviews is fitted at the root, which answers alone when a query names no domain."""
-_PREDICTED_SHARE, _POLARITY_SHARE = 0.08, 0.15
+_PREDICTED_SHARE, _POLARITY_SHARE = 0.04, 0.15
 """Weights for each unit of log-ratio."""
 _LEAST_ERROR = 0.003
 
