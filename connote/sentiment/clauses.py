@@ -62,7 +62,9 @@ def _places(values: Array) -> Array:
 
 
 @kernel
-def _look_up(table_keys: Array, entries: Array, found: Array, keys: Array, starts: Array) -> tuple[Array, Array]:
+def _look_up(
+    table_keys: Array, entries: Array, found: Array, keys: Array, starts: Array
+) -> tuple[Array, Array]:
     """The units of a phrase all have its roles, and share its valence."""
     roles, valences = np.empty(len(keys), np.uint16), np.empty(len(keys), np.int8)
     for at in range(len(keys)):

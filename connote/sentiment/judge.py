@@ -86,11 +86,11 @@ class Judge:
 
     def verdicts(self, units: Units, nodes: Array) -> Verdicts:
         features = self.features(units, nodes)
-        evidence, said = self.label.evidence(features), known_words(features)
+        evidence = self.label.evidence(features)
         opinions = self._opinions(features, evidence, nodes)
         sentence = opinions.of_spans(units.starts[:-1], units.starts[1:])
         review = self.label.log_odds(evidence, features, nodes)
-        review += text_sums(said, units.starts) * features.evidence_scale * self.blend.valence_gain[nodes]
+        review += known_totals(features) * self.blend.valence_gain[nodes]
 
         share = np.interp(review_sizes(features), self.blend.sizes, [0, 1])
         log_odds = share * review + (1 - share) * sentence.log_odds
@@ -101,7 +101,13 @@ class Judge:
             rating = self.rating.ratings(agreeing(place, log_odds))
         tones = Tones.of(log_odds, sentence.tone == Tone.MIXED)
         return Verdicts(
-            tones, rating, share, text_sums(said != 0, units.starts) > 0, features, evidence, opinions
+            tones,
+            rating,
+            share,
+            text_sums(features.clauses.valences != 0, units.starts) > 0,
+            features,
+            evidence,
+            opinions,
         )
 
     def contributions(self, verdicts: Verdicts, nodes: Array) -> Array:
@@ -115,6 +121,11 @@ class Judge:
         review[:, 0] += known_words(features) * np.repeat(worth, sizes)
         sentence = np.repeat(1 - share, sizes) * opinions.shares(features.starts)
         return np.repeat(share, sizes)[:, None] * review + sentence[:, None] * opinions.ngrams
+
+
+def known_totals(features: Features) -> Array:
+    """What each text's known words say of it as a whole review, before calibration."""
+    return text_sums(known_words(features), features.starts) * features.evidence_scale
 
 
 def review_sizes(features: Features) -> Array:

@@ -22,7 +22,7 @@ class Tone(IntEnum):
     MIXED = 3
 
 
-_NEUTRAL = -0.7, 0.4
+_NEUTRAL = -0.5, 0.45
 """The log-odds between which a text is neutral."""
 _OUTWEIGHED_SHARE = 0.45
 _LENGTH = 3, 0.65

@@ -98,12 +98,17 @@ def test_a_model_of_the_first_release_is_a_base(learn, tmp_path, has_labels):
     assert labels(built, texts, "Novels") == ["positive", "negative", "positive"]
 
 
-def test_an_update_is_not_measured_on_what_its_base_has_learnt(learn):
+def test_an_update_is_not_measured_on_what_its_base_has_learnt(learn, sample_tables):
     rows = shop(2_000)
-    base = learn(rows[:1_000])
+    base = learn(rows[:1_000], sample_tables)
     assert 100 < learn(rows, base).metrics["reviews"] < 0.6 * learn(rows).metrics["reviews"]
     again = learn(rows[:1_000], base)
     assert "accuracy" not in again.metrics
     texts, nodes = [row["text"] for row in rows[::50]], np.zeros(40, np.int32)
     before, after = (Scorer(tables).scores(texts, nodes).probability for tables in (base, again))
     assert after == pytest.approx(before, abs=0.05)
+
+
+def test_a_small_corpus_that_holds_its_base_s_reviews_loses_nothing_to_a_fresh_run(learn):
+    rows = shop(1_100)
+    assert learn(rows, learn(rows[:1_000])).metrics == learn(rows).metrics

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -13,13 +14,14 @@ from connote.sentiment.judge import Judge
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, Linear
 from connote.tables import Tables
-from connote.taxonomy import Taxonomy
+from connote.taxonomy import ROOT, Taxonomy
 from connote.text.scanner import phrase_keys
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
 
 Model = TypeVar("Model", bound=Linear)
 
+_SAMPLED, _REHEARSAL = 20_000, 0.05
 _BITS_A_REVIEW, _UNITS_AT_ONCE = 4, 1 << 18
 
 
@@ -32,20 +34,52 @@ class Studied(ArrayGroup):
 
     prefix = "studied"
     bits: Array
+    reviews: Array
+    """One number: how many there were, those of earlier models included."""
 
     @classmethod
-    def of(cls, corpus: Corpus, first: int, earlier: "Studied | None") -> Self:
-        before = np.unpackbits(earlier.bits if earlier else np.zeros(1, np.uint8))
+    def of(cls, corpus: Corpus, first: int, base: "Base | None", news: float) -> Self:
+        before = np.unpackbits(base.studied.bits if base and base.studied else np.zeros(1, np.uint8))
         bits = np.resize(before, max(len(before), 1 << (_BITS_A_REVIEW * len(corpus)).bit_length()))
         for begin, end in ranges(corpus.unit_starts, _UNITS_AT_ONCE, first, len(corpus)):
-            bits[phrase_keys(units_of(corpus, begin, end))[corpus.labels[begin:end] >= 0] % len(bits)] = 1
-        return cls(np.packbits(bits))
+            bits[phrase_keys(units_of(corpus, begin, end)) % len(bits)] = 1
+        return cls(np.packbits(bits), np.array([news * len(corpus) + (base.reviews if base else 0)]))
 
-    def has(self, corpus: Corpus, stop: int) -> Array:
-        """For each of the corpus's first reviews."""
-        bits, pieces = np.unpackbits(self.bits) > 0, ranges(corpus.unit_starts, _UNITS_AT_ONCE, 0, stop)
-        found = [bits[phrase_keys(units_of(corpus, *piece)) % len(bits)] for piece in pieces]
-        return np.concatenate([bits[:0], *found])
+    @cached_property
+    def _flags(self) -> Array:
+        return np.unpackbits(self.bits) > 0
+
+    @property
+    def chance(self) -> float:
+        """That a review which was never studied finds its bit set."""
+        return float(self._flags.mean())
+
+    def has(self, corpus: Corpus, span: slice) -> Array:
+        pieces = ranges(corpus.unit_starts, _UNITS_AT_ONCE, span.start, span.stop)
+        found = (self._flags[phrase_keys(units_of(corpus, *piece)) % len(self._flags)] for piece in pieces)
+        return np.concatenate([self._flags[:0], *found])
+
+
+@dataclass(frozen=True)
+class News:
+    """What a corpus adds to the reviews that an earlier model learnt from."""
+
+    share: float = 1.0
+    studied: Studied | None = None
+
+    def is_new(self, corpus: Corpus, span: slice) -> Array:
+        """Beyond doubt, so that they can judge a model."""
+        if self.studied:
+            return ~self.studied.has(corpus, span)
+        return np.full(span.stop - span.start, self.share > 0.5)
+
+    def weights(self, corpus: Corpus, span: slice) -> Array | float:
+        """A review counts as far as it is likely to be new. Learning the old again skews the bias."""
+        if self.studied is None:
+            return 1.0
+        mistaken = self.share * self.studied.chance
+        doubt = mistaken / max(1 - self.share + mistaken, 1e-9)
+        return np.where(self.is_new(corpus, span), 1, max(doubt, _REHEARSAL))
 
 
 @dataclass(frozen=True)
@@ -55,6 +89,8 @@ class Base:
     cues: Cues | None
     studied: Studied | None
     """Format 1 has neither."""
+    reviews: float
+    """How many it learnt from."""
 
     @classmethod
     def of(cls, tables: Tables | None, taxonomy: Taxonomy, least_size: int) -> Self | None:
@@ -82,7 +118,14 @@ class Base:
         judge = Judge(moved(old.label), rating, old.cues, blend, salted_lineages(taxonomy, salts))
         cues = old.cues if Cues.is_in(tables.arrays) else None
         studied = Studied.read(tables.arrays) if Studied.is_in(tables.arrays) else None
-        return cls(judge, Language.read(tables.arrays), cues, studied)
+        reviews = float(studied.reviews[0]) if studied else tree[ROOT].reviews
+        return cls(judge, Language.read(tables.arrays), cues, studied, reviews)
+
+    def news(self, corpus: Corpus) -> News:
+        if self.studied is None:
+            return News(1 - corpus.prior.overlap if corpus.prior else 1.0)
+        unmarked = 1 - self.studied.has(corpus, slice(0, min(len(corpus), _SAMPLED))).mean()
+        return News(min(1.0, float(unmarked / (1 - self.studied.chance))), self.studied)
 
 
 def new_salts(taxonomy: Taxonomy) -> Array:

@@ -6,9 +6,8 @@ from typing import Self, TypeVar
 import numpy as np
 
 from connote.arrays import Array
-from connote.sentiment.judge import Judge, text_sums
+from connote.sentiment.judge import Judge, known_totals
 from connote.sentiment.linear import Linear, sigmoid
-from connote.sentiment.weighing import known_words
 from connote.taxonomy import ROOT
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
@@ -45,7 +44,7 @@ class Calibration:
                 features = judge.features(units, nodes)
                 own[first:stop, 0] = model.log_odds(model.evidence(features), features, nodes)
                 own[first:stop, 1] = features.fullness
-                own[first:stop, 2] = text_sums(known_words(features), units.starts) * features.evidence_scale
+                own[first:stop, 2] = known_totals(features)
         gain = judge.blend.valence_gain[ROOT] if model is judge.label else 0
         inputs[..., 2] *= model is judge.label
         targets = task.targets(slice(0, len(is_new)))

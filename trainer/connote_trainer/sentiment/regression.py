@@ -10,12 +10,14 @@ from connote.arrays import Array
 from connote.jit import kernel
 from connote.sentiment.cues import Cues
 from connote.sentiment.features import ABSENT, Features, features_of, salted_lineages
+from connote.sentiment.judge import known_totals
 from connote.sentiment.linear import POLARITY_SHIFT, Linear
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.people import People
 from connote_trainer.corpus.units import units_of
+from connote_trainer.sentiment.base import News
 from connote_trainer.sentiment.knowledge import Knowledge
 from connote_trainer.sentiment.prior import Counts, WordPrior, log_ratio, word_priors
 from connote_trainer.sentiment.tasks import Task
@@ -31,6 +33,7 @@ _WITHOUT_DOMAIN = 0.25
 _PREDICTED_SHARE, _POLARITY_SHARE = 0.04, 0.15
 """Weights for each unit of log-ratio."""
 _LEAST_ERROR = 0.003
+_HALF_OWN_LABELS, _MOST_FORGOTTEN = 1_500, 0.6
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,7 @@ class Regression:
     """The number of slots."""
     knowledge: Knowledge
     salts: Array
-    news: float
-    """The share of the reviews that an earlier model has not learnt from."""
+    news: News
     team: Team
     seed: int
 
@@ -72,7 +74,8 @@ class Regression:
             done = (epoch + (span.start - first) / (len(self.corpus) - first)) / epochs
             reviews = (
                 targets,
-                task.weights(targets),
+                task.weights(targets) * self.news.weights(self.corpus, span),
+                task.valence_gain * known_totals(features) if task.valence_gain else np.zeros(len(nodes)),
                 features.evidence_scale,
                 features.fullness,
                 lineages[nodes],
@@ -90,7 +93,7 @@ class Regression:
 
     def _epochs(self, task: Task) -> int:
         units = len(self.corpus.units) * task.count / len(self.corpus)
-        return max(2, round(self.news * min(20, 8 * (1.3e7 / max(units, 1)) ** 0.35)))
+        return max(2, round(self.news.share**0.7 * min(20, 8 * (1.3e7 / max(units, 1)) ** 0.35)))
 
     def _start(self, task: Task, first: int, use_vectors: bool) -> tuple[Array, Array, Cues]:
         """Return the table, the polarities and the cues. A one-sided slot learns faster."""
@@ -119,7 +122,8 @@ class Regression:
             table[prior.slots, _WEIGHT] += _PREDICTED_SHARE * prior.predicted
             polarities[prior.slots >> POLARITY_SHIFT] += _POLARITY_SHARE * prior.polarity
         if task.start:
-            _inherit(task.start, table[:, _WEIGHT], polarities, priors)
+            table[:, _WEIGHT] *= self.news.share
+            _inherit(task.start, self.news.share, task.count, table[:, _WEIGHT], polarities, priors)
         # What a negator says is in the words that it turns around.
         polarities[self.knowledge.negator_slots(self.size) >> POLARITY_SHIFT] = 0
         table[ABSENT] = polarities[ABSENT] = 0
@@ -131,10 +135,13 @@ class Regression:
         self.team.each(work, (slice(*piece) for piece in pieces))
 
 
-def _inherit(start: Linear, weights: Array, polarities: Array, priors: list[WordPrior]) -> None:
-    """Start from the earlier weights, where there are any. Counts move a polarity as far as they are sure."""
+def _inherit(
+    start: Linear, news: float, labels: int, weights: Array, polarities: Array, priors: list[WordPrior]
+) -> None:
+    """Mix in the earlier model. It gives way as far as the new labels could stand without it."""
+    own = labels / (labels + _HALF_OWN_LABELS)
     step, known = np.float32(start.gain.mean()), np.flatnonzero(start.weights)
-    weights[known] = step * start.weights[known]
+    weights[known] = own * weights[known] + (1 - _MOST_FORGOTTEN * news * own) * step * start.weights[known]
     certainty = np.zeros(len(polarities), np.float32)
     for prior in priors:
         certainty[prior.slots >> POLARITY_SHIFT] = prior.certainty
@@ -178,6 +185,7 @@ def _descend(
     starts: Array,
     targets: Array,
     emphases: Array,
+    offsets: Array,
     scales: Array,
     shares: Array,
     paths: Array,
@@ -186,7 +194,7 @@ def _descend(
 ) -> None:
     """For each review, one step up the gradient of
 
-        log p(target | σ(scale · Σ weight[slot] + share · Σ bias[node]))
+        log p(target | σ(scale · Σ weight[slot] + share · Σ bias[node] + offset))
 
     A toss of a coin drops each feature, so that none is leaned on. As in AdaGrad, a slot's rate falls with
     the errors that it has seen. `slots` is overwritten.
@@ -204,7 +212,7 @@ def _descend(
         for level in range(paths.shape[1]):
             bias += biases[paths[review, level]] if paths[review, level] >= 0 else 0
 
-        log_odds = 2 * scales[review] * evidence + shares[review] * bias
+        log_odds = 2 * scales[review] * evidence + shares[review] * bias + offsets[review]
         error = emphases[review] * (targets[review] - 1 / (1 + np.exp(-log_odds)))
         bias_step = _BIAS_RATE * pace * error * shares[review]
         biases[ROOT] += bias_step

@@ -36,6 +36,8 @@ class Task:
     """What an earlier model learnt, with its calibration undone."""
     emphasis: tuple[float, float] = (1.0, 1.0)
     """What a review counts for at a target of 0, and at 1."""
+    valence_gain: float = 0.0
+    """What known words count for beside `start`, whose bias allows for them."""
 
     def weights(self, targets: Array) -> Array:
         return np.where(targets == 0, self.emphasis[0], np.where(targets == 1, self.emphasis[1], 1.0))
@@ -54,7 +56,8 @@ def label_task(corpus: Corpus, earlier: Judge | None) -> Task | None:
     if task is None:
         return None
     odds, least = task.mean / (1 - task.mean), _LEAST_SIDE / (1 - _LEAST_SIDE)
-    return replace(task, emphasis=(max(1, least * odds), max(1, least / odds)))
+    gain = float(earlier.blend.valence_gain.mean()) / USUAL_SLOPE if earlier else 0.0
+    return replace(task, emphasis=(max(1, least * odds), max(1, least / odds)), valence_gain=gain)
 
 
 def rating_task(corpus: Corpus, earlier: Judge | None) -> Task | None:

@@ -15,7 +15,7 @@ from connote.tables import Tables
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
-from connote_trainer.sentiment.base import Base, Studied, new_salts
+from connote_trainer.sentiment.base import Base, News, Studied, new_salts
 from connote_trainer.sentiment.calibration import USUAL_VALENCE_GAIN, Calibration
 from connote_trainer.sentiment.knowledge import Knowledge
 from connote_trainer.sentiment.language import learn_language
@@ -27,6 +27,7 @@ from connote_trainer.team import Team
 _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
 _TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED, _FOLDS = 2_000, 0.2, 30, 5
 _AT_ONCE = 1 << 18
+_SMALL_CORPUS, _NEARLY_ALL = 10_000, 0.85
 _LEAST_REVIEW, _LEAST_UNSPACED_REVIEW, _LONGEST_SENTENCE = 32, 16, 88
 """Bounds on the size from which a text is read wholly as a review."""
 
@@ -50,50 +51,63 @@ def train_sentiment(
     bits = int(4 * len(corpus.units) * (negative + positive) / len(corpus)).bit_length()
     size = 1 << min(max(bits, _LEAST_SLOT_BITS), _MOST_SLOT_BITS)
     earlier = Base.of(base, corpus.taxonomy, size)
+    news = earlier.news(corpus) if earlier else News()
+    if earlier and negative and positive and _supersedes(corpus, earlier, news):
+        earlier, news = None, News()
     labels = label_task(corpus, earlier.judge if earlier else None)
     knowledge = Knowledge.of(corpus.language, earlier.cues if earlier else None)
 
     def language(first: int) -> Language:
         return learn_language(corpus, first, knowledge.words, earlier.language if earlier else None)
 
-    studied = earlier.studied if earlier else None
     if labels is None:
         if earlier is None:
             return {}, {}
         blend = earlier.judge.blend
         blend = blend if earlier.cues else replace(blend, sizes=np.array([0.5, 1]) * _LONGEST_SENTENCE)
         judge = replace(earlier.judge, cues=earlier.cues or knowledge.cues, blend=blend)
-        return judge.named() | language(0).named() | (studied.named() if studied else {}), counts
+        return judge.named() | language(0).named() | (
+            earlier.studied.named() if earlier.studied else {}
+        ), counts
 
-    is_new = ~studied.has(corpus, min(len(corpus), _AT_ONCE)) if studied else np.ones(_AT_ONCE, np.bool_)
-    trial = _trial_size(corpus, labels, is_new)
+    trial = len(is_new := _trial(corpus, labels, news))
     salts = earlier.judge.blend.salts if earlier else new_salts(corpus.taxonomy)
     size = len(earlier.judge.label.weights) if earlier else size
-    regression = Regression(corpus, tables, size, knowledge, salts, float(is_new.mean()), team, seed)
+    regression = Regression(corpus, tables, size, knowledge, salts, news, team, seed)
     lessons = _Lessons(regression, labels, rating_task(corpus, earlier.judge if earlier else None), earlier)
 
     # The vectors have seen the labels of all but the held-out reviews. So a larger trial runs without
     # them, and is followed by a fit with them on every review.
     is_final = trial <= corpus.held_out
     tried = lessons.fit(trial, use_vectors=is_final)
-    calibrations = lessons.calibrations(tried, is_new[:trial])
+    calibrations = lessons.calibrations(tried, is_new)
     judge = _calibrated(tried if is_final else lessons.fit(0, use_vectors=True), calibrations)
-    arrays = judge.named() | language(0).named() | Studied.of(corpus, trial * is_final, studied).named()
+    arrays = (
+        judge.named()
+        | language(0).named()
+        | Studied.of(corpus, trial * is_final, earlier, news.share).named()
+    )
     if not trial:
         return arrays, counts
     scores = _cross_calibrated(corpus, tried, calibrations, language(trial))
     known = (
-        np.where(is_new[:trial], corpus.labels[:trial], -1),
-        np.where(is_new[:trial], corpus.ratings[:trial], np.nan),
+        np.where(is_new, corpus.labels[:trial], -1),
+        np.where(is_new, corpus.ratings[:trial], np.nan),
     )
     return arrays, counts | sentiment_metrics(scores, *known)
 
 
-def _trial_size(corpus: Corpus, labels: Task, is_new: Array) -> int:
-    """Few labels need a larger trial than the held-out reviews, and very few get none."""
+def _supersedes(corpus: Corpus, earlier: Base, news: News) -> bool:
+    """A small corpus that holds its base's reviews is best fitted afresh: too few are new to calibrate on."""
+    return len(corpus) < _SMALL_CORPUS and (1 - news.share) * len(corpus) > _NEARLY_ALL * earlier.reviews
+
+
+def _trial(corpus: Corpus, labels: Task, news: News) -> Array:
+    """Which reviews of the trial are new. Few labels need more than those held out; very few get none."""
     share = min(_MOST_TRIAL_SHARE, _TRIAL_LABELS / labels.count)
     size = max(corpus.held_out, min(int(share * len(corpus)), _AT_ONCE))
-    return size if np.count_nonzero(is_new[:size] & (corpus.labels[:size] >= 0)) >= _LEAST_MEASURED else 0
+    is_new = news.is_new(corpus, slice(0, size))
+    return is_new if np.count_nonzero(is_new & (corpus.labels[:size] >= 0)) >= _LEAST_MEASURED else is_new[:0]
 
 
 @dataclass(frozen=True)
