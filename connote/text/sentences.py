@@ -1,5 +1,6 @@
 """Where sentences start, by ICU's rules."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -8,12 +9,16 @@ from icu4py.breakers import SentenceBreaker
 from connote.arrays import Array
 from connote.text.scanner import PlacedUnits
 
+_RUN_ON = re.compile(r"\.(?<=[a-z]{2}\.)(?=[A-Z][a-z'’ ])")
+"""Exports drop line breaks, and ICU reads "one star.I sent it back" as one sentence."""
+
 
 def sentence_starts(units: PlacedUnits) -> Array:
     """The first unit of each sentence. No sentence spans two texts."""
     text, starts = units.text.encode(errors="replace").decode(), units.text_starts  # ICU refuses half a pair.
     # One call for all the texts is twice as fast. A new paragraph always starts a sentence.
     joined = "".join(text[start:stop] + "\u2029" for start, stop in pairwise(starts.tolist()))
+    joined = _RUN_ON.sub("!", joined)
     lengths = np.fromiter(map(len, SentenceBreaker(joined, "und")), np.int32)  # Its offsets count UTF-16.
     places = lengths.cumsum() - lengths
     places -= (starts[1:] + np.arange(1, len(starts))).searchsorted(places, "right")

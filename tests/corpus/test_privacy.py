@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from connote.examples.packing import Records
-from connote.sentiment.features import Negation, features_of
+from connote.sentiment.cues import Cues
+from connote.sentiment.features import features_of
 from connote.sentiment.linear import LabelModel, RatingModel
 from connote.text import Lexicon, scan
 from connote_trainer.corpus.build import build_corpus
@@ -80,9 +81,9 @@ def test_details_are_neither_words_nor_in_snippets(tables):
 def test_the_scorer_cannot_tell_one_person_s_words_from_unseen_ones(tables):
     assert ask(tables, ["awful Zebulon Quux knife"])[0]["coverage"] == 0.5
     for model in LabelModel.read(tables.arrays), RatingModel.read(tables.arrays):
-        root, negation = np.zeros((1, 0), np.int32), Negation.read(tables.arrays)
+        root, cues = np.zeros((1, 0), np.int64), Cues.read(tables.arrays)
         private, shared = (
-            model.weights[features_of(scan([text]), root, negation, len(model.weights)).slots]
+            model.weights[features_of(scan([text]), root, cues, len(model.weights)).slots]
             for text in ("Zebulon Quux sold", "is awful")
         )
         assert shared.any()

@@ -53,6 +53,11 @@ def test_each_sentence_scores_as_it_would_alone(sample_model):
     assert [part["probability"] for part in found] == [result["probability"] for result in alone]
 
 
+def test_sentences_part_where_an_export_dropped_the_line_break(sample_model):
+    text = "Not worth one star.I got it from the U.S.A at shop.com today"
+    assert [part["start"] for part in answer(sample_model, text, sentences=True)["sentences"]] == [0, 19]
+
+
 def test_each_mention_of_a_target_has_its_own_tone(sample_model):
     text = "Love the Screen, hate the battery life. There is a screen and a screenshot key."
     result = answer(sample_model, {"text": text, "targets": ["battery-life", "screen", "zipper", "..", ""]})
