@@ -1,7 +1,6 @@
-"""All of `connote train` on one thread, on two, and on two torchrun processes of one thread each."""
+"""All of `connote train` on one thread, and on two torchrun processes of one thread each."""
 
 import argparse
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -22,11 +21,6 @@ def two_processes() -> list[str]:
     return [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", *place, "-m", "connote"]
 
 
-def cpu_seconds() -> float:
-    """Of the commands that have finished."""
-    return os.times().children_user + os.times().children_system
-
-
 def quality(store: Path) -> list[float]:
     """On real reviews that no run has seen: the scorer's accuracy, and a probe's for their categories."""
     model, test = connote.load(store=str(store)), pq.read_table(AMAZON_TEST).to_pydict()
@@ -42,24 +36,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `connote train`.")
     parser.add_argument("--times", type=int, default=10, help="the size of the corpus, in amazon24s")
     arguments, options = parser.parse_known_args()
-    runs = {
-        "One thread": (CONNOTE, 1),
-        "Two threads": (CONNOTE, 2),
-        "Two processes of one thread": (two_processes(), 1),
-    }
+    runs = {"One process of one thread": CONNOTE, "Two processes of one thread": two_processes()}
     rows, alone = [], None
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "reviews.parquet")
         grow(AMAZON_TRAIN, file, arguments.times)
         train(AMAZON_TEST, Path(scratch, "compiled.db"), "--epochs=1", *options)
-        for name, (command, threads) in runs.items():
-            store, before = Path(scratch, f"{len(rows)}.db"), cpu_seconds()
-            given = f"--threads={threads}", "--device=cpu", *options
-            result, seconds, _ = train(file, store, *given, command=command)
-            alone, busy = alone or seconds, (cpu_seconds() - before) / seconds / 2
-            pace = f"{seconds:.1f}", stages(result), f"{seconds / alone:.2f}", f"{busy:.0%}"
+        for name, command in runs.items():
+            store = Path(scratch, f"{len(rows)}.db")
+            result, seconds, _ = train(file, store, "--threads=1", "--device=cpu", *options, command=command)
+            alone = alone or seconds
+            pace = f"{seconds:.1f}", stages(result), f"{seconds / alone:.2f}"
             rows.append([name, *pace, result["metrics"]["log_likelihood"], *quality(store)])
-    pace = "Seconds", "Read + fit + analyse + publish", "Against one thread", "Two cores busy"
+    pace = "Seconds", "Read + fit + analyse + publish", "Against one thread"
     qualities = "Held-out log-likelihood", "Sentiment accuracy", "Category probe"
     print_table([f"{arguments.times} times amazon24", *pace, *qualities], rows)
 

@@ -1,7 +1,8 @@
-"""Time and memory of `connote train` as the corpus and the tree grow."""
+"""Time and memory of `connote train` on two threads, as the corpus and the tree grow."""
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -43,6 +44,11 @@ def stages(result: dict) -> str:
     return " + ".join(f"{result['seconds'][stage]:.1f}" for stage in ("read", "fit", "analyse", "publish"))
 
 
+def cpu_seconds() -> float:
+    """Of the commands that have finished."""
+    return os.times().children_user + os.times().children_system
+
+
 def served_megabytes(store: Path) -> float:
     """A server's resident memory after a search in every domain."""
     with serving(store, cache=store.with_suffix(".cache")) as server:
@@ -64,15 +70,16 @@ def every_feature(folder: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     cases = ["defaults", "features", "wide"]
-    parser.add_argument("--cases", nargs="+", default=cases, choices=cases)
+    parser.add_argument("--cases", nargs="+", default=cases[:2], choices=cases)
     cases, rows, ratios = parser.parse_args().cases, [], []
 
     def measure(name: str, file: Path, *options: str) -> list[float]:
-        store = folder / f"{len(rows)}.db"
-        result, seconds, peak = train(file, store, *options)
+        store, before = folder / f"{len(rows)}.db", cpu_seconds()
+        result, seconds, peak = train(file, store, "--threads=2", "--device=cpu", *options)
+        pace = f"{seconds:.1f}", stages(result), f"{(cpu_seconds() - before) / seconds / 2:.0%}"
         sizes = result["tokens"] / 1e6, result["words"], len(result["domains"]), result["epochs"]
         megabytes = (f"{size:,.0f}" for size in (peak, store.stat().st_size / 1e6, served_megabytes(store)))
-        rows.append([name, *(f"{size:,.0f}" for size in sizes), f"{seconds:.1f}", stages(result), *megabytes])
+        rows.append([name, *(f"{size:,.0f}" for size in sizes), *pace, *megabytes])
         return [result["tokens"], seconds, result["seconds"]["fit"] / result["epochs"], peak]
 
     def compare(name: str, *options: str) -> None:
@@ -96,7 +103,7 @@ def main() -> None:
             with_wide_tree(once, wide)
             measure("amazon24 in a wide tree", wide, "--min-reviews=20")
     sizes = ["M tokens", "Terms", "Domains", "Epochs", "Seconds", "Read + fit + analyse + publish"]
-    print_table(["Corpus", *sizes, "Peak private MB", "Store MB", "Server MB"], rows)
+    print_table(["Corpus", *sizes, "Two cores busy", "Peak private MB", "Store MB", "Server MB"], rows)
     print_table(["Ten times against once", "Tokens", "Whole run", "An epoch of the fit", "Memory"], ratios)
 
 
