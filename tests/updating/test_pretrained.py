@@ -71,7 +71,7 @@ def test_the_served_vectors_draw_on_a_file(rows, twins):
     alone, helped = train(few, dim=32), train(few, dim=32, pretrained=twins)
     assert "paperback" not in near(alone, "whetstone")
     assert "paperback" in near(helped, "whetstone")
-    assert {"mattress", "pillow", "topper"} & set(near(helped, "duvet")), "a word that the file lacks"
+    assert len(set(near(alone, "duvet")) & set(near(helped, "duvet"))) >= 4, "a word that the file lacks"
     assert helped.tables.settings["pretrained"] == "twins.txt"
 
     for again in ({}, {"pretrained": twins}):

@@ -70,6 +70,11 @@ class Prior:
         return self.counts - self.retained * np.minimum(self.counts, self.rows(self.tables.counts))
 
     @cached_property
+    def repeated(self) -> Array:
+        """For each term, the share of the base's evidence that the given reviews hold too."""
+        return np.minimum((self.counts - self.unseen) / np.maximum(self.uses, 1), 1).astype(np.float32)
+
+    @cached_property
     def known(self) -> Known:
         return Known((self.uses + self.unseen).astype(np.float32))
 
@@ -89,5 +94,5 @@ class Prior:
 
         Where they include the base's, what they say is itself partly the old answer, so it gets more weight.
         """
-        shares = np.minimum((1 + self.overlap) * self.unseen / np.maximum(self.known.uses, 1), 1)
+        shares = np.minimum((1 + 2 * self.overlap) * self.unseen / np.maximum(self.known.uses, 1), 1)
         return np.where(self.terms < 0, 1, shares).astype(np.float32)

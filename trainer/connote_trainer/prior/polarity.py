@@ -17,7 +17,7 @@ def follow_polarity(work: Work) -> Tables:
         return tables  # It comes from the fit, which started from the base's.
     theirs = Polarity.read(prior.tables.arrays)
     # What the base learnt from these same reviews must not count twice.
-    news = 1 - np.minimum((prior.counts - prior.unseen) / np.maximum(prior.uses, 1), 1)
+    news = 1 - prior.repeated
 
     listed, values, above = [], [], [np.zeros(len(tables.words), np.float32)]
     for node, lineage in enumerate(tables.taxonomy.lineages):

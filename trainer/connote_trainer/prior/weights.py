@@ -8,6 +8,9 @@ from connote_trainer.fit.plan import FitPlan
 from connote_trainer.fit.state import Weights
 from connote_trainer.prior.matched import Prior
 
+_KEPT_PER_EPOCH = 0.96
+"""What was learnt from reviews that are read again fades, or a chain of updates would learn them by heart."""
+
 
 def start_from(prior: Prior, weights: Weights, rows: WordsByNode, plan: FitPlan) -> None:
     """Overwrite the initial weights wherever the base has a row. `rows` are the nodes' own."""
@@ -24,3 +27,7 @@ def start_from(prior: Prior, weights: Weights, rows: WordsByNode, plan: FitPlan)
         terms, theirs = prior.entries(embeddings, node)
         found, ours = rows.find(node, terms)
         own[ours] = embeddings.offset[theirs[found]]
+    kept = (_KEPT_PER_EPOCH ** (plan.epochs * prior.repeated))[:, None]
+    root *= kept
+    own *= kept[rows.word]
+    weights.contexts[:] *= kept
