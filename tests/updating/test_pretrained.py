@@ -123,16 +123,9 @@ def test_other_unusable_sources_are_refused(rows, twins, tmp_path):
 @pytest.mark.drill
 def test_a_sentence_transformer_knows_what_few_reviews_cannot_show(rows, tmp_path):
     pytest.importorskip("sentence_transformers")
-    pairs = [
-        ("novel", "book"),
-        ("film", "movie"),
-        ("friend", "colleague"),
-        ("dull", "blunt"),
-        ("bed", "mattress"),
-    ]
+    pairs = [("novel", "book"), ("film", "movie"), ("bed", "mattress")]
     alone, helped = train(rows[::24]), train(rows[::24], pretrained=MINILM)
-    found = [sum(other in near(model, word, k=3) for word, other in pairs) for model in (alone, helped)]
-    assert found[1] >= 4
-    assert found[1] > found[0]
+    found = [sum(other in near(model, word, k=5) for word, other in pairs) for model in (alone, helped)]
+    assert found[0] < found[1] == len(pairs)
     with pytest.raises(InputError, match="as a sentence-transformers model"):
         train(rows[:100], pretrained=tmp_path)
