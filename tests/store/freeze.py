@@ -10,41 +10,60 @@ from importlib.metadata import version
 from pathlib import Path
 
 import connote
-from connote.store import Store
-from connote_trainer.pipeline import learn
-from connote_trainer.recipe import Recipe
 from connote_trainer.sample import write_sample
-from connote_trainer.settings import FitSettings
 
 RELEASES = Path(__file__).with_name("releases")
 
 
-def answers(model):
-    """Flat lists, so that numbers can be compared with a tolerance."""
-    vectors = model.vectors(["sharp", "Memory"], "Knives")["results"]
-    scores = model.sentiment(["Not bad at all.", "It doesn't work.", "lightweight", "😀"], "Novels")[
+def _picked(results, *fields):
+    return [result[field] for result in results for field in fields]
+
+
+def _vectors(model):
+    results = model.vectors(["sharp", "Memory"], "Knives")["results"]
+    return [number for result in results for number in [*result["vector"].tolist(), result["p_common"]]]
+
+
+def _terms(model):
+    results = model.terms("Knives", k=3)["results"]
+    return [text for term in results for text in [term["word"], *term["examples"][:1]]]
+
+
+def _sentiment(model):
+    results = model.sentiment(["Not bad at all.", "It doesn't work.", "lightweight", "😀"], "Novels")[
         "results"
     ]
-    terms = model.terms("Knives", k=3)["results"]
-    return {
-        "domains": [domain["id"] for domain in model.domains()["domains"]],
-        "vectors": [
-            number for result in vectors for number in [*result["vector"].tolist(), result["p_common"]]
-        ],
-        "neighbors": [result["word"] for result in model.neighbors("blade", "Knives", 3)["results"]],
-        "terms": [text for term in terms for text in [term["word"], *term["examples"][:1]]],
-        "polarity": [domain["polarity"] for domain in model.word("lightweight", 0)["domains"]],
-        "sentiment": [score[field] for score in scores for field in ("label", "probability", "rating")],
-        "embeddings": model.embed("a sharp blade", "Knives")[0][0].tolist(),
-    }
+    return _picked(results, "label", "probability", "rating")
+
+
+def _targets(model):
+    review = {"text": "I love the screen, but the charger is awful.", "targets": ["screen", "charger"]}
+    return _picked(model.sentiment([review], "Laptops")["results"][0]["targets"], "tone", "probability")
+
+
+ANSWERS = {
+    "domains": lambda model: _picked(model.domains()["domains"], "id"),
+    "vectors": _vectors,
+    "neighbors": lambda model: _picked(model.neighbors("blade", "Knives", 3)["results"], "word"),
+    "terms": _terms,
+    "polarity": lambda model: _picked(model.word("lightweight", 0)["domains"], "polarity"),
+    "sentiment": _sentiment,
+    "embeddings": lambda model: model.embed("a sharp blade", "Knives")[0][0].tolist(),
+    "targets": _targets,
+    "topics": lambda model: _picked(model.topics("Laptops", k=3)["results"], "topic", "praise", "complaints"),
+    "rising": lambda model: _picked(model.topics("Laptops", "rising")["results"], "topic"),
+    "examples": lambda model: _picked(model.examples("charger", "Laptops", k=2)["results"], "text", "date"),
+}
+"""Flat lists, so that numbers can be compared with a tolerance. A release has those that it could give."""
 
 
 def freeze():
     RELEASES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         file, sample = Path(folder, "store.db"), write_sample(Path(folder, "sample.csv"))
-        Store(file).publish("default", learn([sample], Recipe(fit=FitSettings(dim=8), examples=True)).tables)
-        expected = answers(connote.load(store=file))
+        connote.publish(connote.train(sample, dim=8, examples=True, threads=1), store=file)
+        model = connote.load(store=file)
+        expected = {query: answer(model) for query, answer in ANSWERS.items()}
         (RELEASES / f"{version('connote')}.db.xz").write_bytes(lzma.compress(file.read_bytes()))
     (RELEASES / f"{version('connote')}.json").write_text(json.dumps(expected, indent=1) + "\n")
 
