@@ -105,7 +105,7 @@ function summary({ kind, results, usual, since, note }, node) {
   const { tone, verb } = SIDES[field];
   const about = isRising
     ? since && `The share of all reviews that complain, before and since ${periodName(since)}.`
-    : `Of the reviews that mention it, the share that ${verb}. Over all topics it is ${share(usual[field])}.`;
+    : `Of the reviews that mention it, the share that ${verb}. The usual is ${share(usual[field])}.`;
   const item = (topic) =>
     h(
       "li",
