@@ -14,6 +14,7 @@ from connote.terms.statistics import Shifts, discoveries, logit, sigmoid, spread
 
 _LEAST_RATED = 8
 _FALSE_SHARE = 0.2
+_CLEAR_LEAN = 0.3
 _LEAST_DRIFT = 0.1
 """In log-odds, as a standard deviation."""
 _SHIFT, _SHIFTED_SHARE = 2.0, 0.01
@@ -57,6 +58,7 @@ class Leaning:
 
         # Where reviews are blunter, every word leans further. Only what that does not explain is a shift.
         stretched = theirs * _stretch(leans, 1 / weights)
+        self._flips = (np.abs(ours) > _CLEAR_LEAN) & (theirs * np.sign(ours) < 0)
         self._change = ours - np.clip(ours, np.minimum(theirs, stretched), np.maximum(theirs, stretched))
         # Strong praise that becomes mild praise has not changed sides.
         kept = np.where(ours * theirs > 0, np.abs(leans).min(axis=0), 0)
@@ -65,7 +67,7 @@ class Leaning:
     def shifts(self) -> Shifts:
         """The score is in standard deviations of noise and ordinary drift."""
         score = np.abs(self._change) / np.sqrt(self._variance)
-        listed = discoveries(2 * upper_tail(score), _FALSE_SHARE)
+        listed = discoveries(2 * upper_tail(score), _FALSE_SHARE) & self._flips
         return Shifts(spread(score, self._chosen, np.nan), spread(listed, self._chosen, False))
 
     def p_common(self) -> Array:

@@ -104,7 +104,7 @@ class Topics:
         elif kind == "discussed":
             shifts, note = Shifts(counts[:, REVIEWS], counts[:, REVIEWS] > 0), ""
         else:
-            shifts = beyond_usual(counts[:, column], counts[:, REVIEWS])
+            shifts = beyond_usual(*counts.T[[column, PRAISE + COMPLAINTS - column, REVIEWS]])
             note = f"No topic is {_HABITS[column]} more than is usual in these {size:,} reviews."
         if not len(entries):
             note = f"These {size:,} reviews judge nothing often enough for it to be a topic."

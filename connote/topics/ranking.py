@@ -11,11 +11,18 @@ _BEYOND_CHANCE = 1.0
 """Standard deviations. This is lenient, since the usual share is a yardstick and not a claim to refute."""
 
 
-def beyond_usual(hits: Array, reviews: Array) -> Shifts:
-    """How many more hits a topic has than all the topics' share predicts, less what chance could give."""
-    usual = hits.sum() / max(reviews.sum(), 1)
-    excess = hits - usual * reviews - _BEYOND_CHANCE * np.sqrt(reviews * usual * (1 - usual))
+def beyond_usual(hits: Array, opposite: Array, reviews: Array) -> Shifts:
+    """How many more hits a topic has than all the topics' share predicts, less what chance could give.
+
+    A topic that reviews dwell on has more of both tones, so its share of the two must be high as well.
+    """
+    excess = np.minimum(_excess(hits, reviews), _excess(hits, hits + opposite))
     return Shifts(excess, (excess > 0) & (hits >= LEAST_PEOPLE))
+
+
+def _excess(hits: Array, among: Array) -> Array:
+    usual = hits.sum() / max(among.sum(), 1)
+    return hits - usual * among - _BEYOND_CHANCE * np.sqrt(among * usual * (1 - usual))
 
 
 def more_often(hits: Array, size: int, other_hits: Array, other_size: int) -> Shifts:

@@ -11,6 +11,7 @@ from connote.languages import profile_of
 from connote.methods import vectors_of
 from connote.tables import Usage, unit_length
 from connote.taxonomy import ROOT
+from connote.text import WORD
 from connote.topics.mentions import find_terms
 from connote.topics.stored import NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
@@ -21,12 +22,12 @@ from connote_trainer.topics.roles import NOUN, VAGUE, Roles
 _SAME_LETTERS = 3
 """Forms of a word share at least this many first letters."""
 _SLIP_SHARE = 0.05
-_FORM_COSINE, _SYNONYM_COSINE = 0.5, 0.68
-_LEAST_USES = 30
-"""A rarer term's vector is too rough to find its synonyms by."""
+_FORM_COSINE = 0.5
+_USES, _SYNONYM_COSINES = (30, 400), (0.9, 0.72)
+"""The rarer a term, the rougher its vector, so the closer a synonym must be."""
 _NEAREST = 2
 _SAME_DOMAINS = 0.75
-_SIDE_BY_SIDE = 0.005
+_SIDE_BY_SIDE = 0.007
 """Terms that are side by side in this share of the rarer one's uses are two things: "bass and treble"."""
 _ROWS_AT_ONCE = 1 << 10
 
@@ -39,9 +40,11 @@ def group_terms(corpus: Corpus, roles: Roles, judged: Array, team: Team) -> Grou
         if topic[leader] == leader and topic[form] in (form, NO_TOPIC):
             topic[topic == form] = topic[form] = leader
 
-    leaders = judged[(topic[judged] == judged) & (corpus.counts[judged] >= _LEAST_USES)]
+    leaders = judged[(topic[judged] == judged) & (corpus.counts[judged] >= min(_USES))]
     pairs = _close_pairs(leaders, _directions(roles, leaders))
-    topic, pairs = team.ranks.agreed((topic, pairs[_overlap(roles, pairs) > _SAME_DOMAINS]))
+    least = np.interp(corpus.counts[pairs].min(axis=1), _USES, _SYNONYM_COSINES)
+    alike = (_cosines(roles, pairs) > least) & (_overlap(roles, pairs) > _SAME_DOMAINS)
+    topic, pairs = team.ranks.agreed((topic, pairs[alike]))
     for leader, synonym in pairs[_stand_apart(corpus, roles, topic, pairs, team)].tolist():
         if topic[leader] == leader and topic[synonym] == synonym:
             topic[topic == synonym] = leader
@@ -51,6 +54,10 @@ def group_terms(corpus: Corpus, roles: Roles, judged: Array, team: Team) -> Grou
 
 def _directions(roles: Roles, terms: Array) -> Array:
     return unit_length(vectors_of(roles.tables).at(ROOT, terms))
+
+
+def _cosines(roles: Roles, pairs: Array) -> Array:
+    return np.einsum("ij,ij->i", *(_directions(roles, side) for side in pairs.T))
 
 
 def _forms(roles: Roles, judged: Array) -> list[list[int]]:
@@ -73,7 +80,7 @@ def _forms(roles: Roles, judged: Array) -> list[list[int]]:
                 continue
             pairs.append((term, other))
     found = np.array(pairs, np.int32).reshape(-1, 2)
-    return found[np.einsum("ij,ij->i", *(_directions(roles, side) for side in found.T)) > least].tolist()
+    return found[_cosines(roles, found) > least].tolist()
 
 
 def _close_pairs(terms: Array, directions: Array) -> Array:
@@ -81,7 +88,7 @@ def _close_pairs(terms: Array, directions: Array) -> Array:
     near = set[tuple[int, int]]()
     for first in range(0, len(terms), _ROWS_AT_ONCE):
         cosines = directions[first : first + _ROWS_AT_ONCE] @ directions.T
-        for row, column in zip(*np.nonzero(cosines > _SYNONYM_COSINE), strict=True):
+        for row, column in zip(*np.nonzero(cosines > min(_SYNONYM_COSINES)), strict=True):
             if (cosines[row] > cosines[row, column]).sum() <= _NEAREST:  # One of those is the term itself.
                 near.add((terms[first + row], terms[column]))
     return np.array(sorted((a, b) for a, b in near if a < b and (b, a) in near), np.int64).reshape(-1, 2)
@@ -104,7 +111,8 @@ def _stand_apart(corpus: Corpus, roles: Roles, topic: Array, pairs: Array, team:
     def count(piece: Piece) -> Array:
         found = find_terms(roles.tables.arrays, piece.units).longest(wanted)
         topics = topic[found.term].astype(np.int64)
-        near = np.flatnonzero(found.first[1:] - found.stop[:-1] <= 2)
+        is_word = piece.units.flags[found.stop[:-1]] & WORD > 0
+        near = np.flatnonzero((found.first[1:] - found.stop[:-1] <= 2) & is_word)
         lesser, greater = np.sort([topics[near], topics[near + 1]], axis=0)
         together = np.bincount(find_sorted(keys, lesser * terms + greater)[1], minlength=len(keys))
         return np.array([together, np.bincount(topics, minlength=terms)[pairs].min(axis=1)])

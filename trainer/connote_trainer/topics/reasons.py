@@ -35,6 +35,7 @@ _ONE_SIDED = 2
 """A phrase is at least this many times as frequent in its own tone as in the other."""
 _LEAST_ODDS, _SURE_REVIEWS = 0.5, 6
 """Without the topic's words, a phrase has its tone by these log-odds, or by more if few reviews have it."""
+_COMMON_SHARE, _TELLING_ODDS = 0.0005, 2.0
 _FULLER = 0.15
 """A phrase gives way to a longer one that this share of its reviews have."""
 
@@ -47,11 +48,22 @@ class Reason(NamedTuple):
     """The words that are not the topic's own."""
 
 
-def find_reasons(corpus: Corpus, roles: Roles, node: int, cells: Array, clauses: Array) -> Iterator[Reason]:
+def find_reasons(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> Iterator[Reason]:
     """The best phrases of each of one node's cells. Its clauses come sorted by cell."""
+    counts, describes = roles.tables.counts, roles.have(DESCRIBES)
+    is_common = counts > _COMMON_SHARE * counts.sum()
+
+    def says_why(word: int, odds: float) -> bool:
+        """Alone, "itchy" and "leaks" do, and "great" and "started" do not."""
+        return not is_common[word] and (describes[word] or odds > _TELLING_ODDS)
+
     shared = _shared_phrases(corpus, roles, cells, clauses)
-    odds = odds_alone(roles.tables, [spelt(corpus.words, reason.others) for reason in shared], node)
+    odds = odds_alone(roles.tables, [spelt(corpus.words, reason.others) for reason in shared])
     odds *= [1 if reason.cell % 3 == PRAISE else -1 for reason in shared]
+    odds *= [
+        len(reason.words) > 1 or says_why(reason.words[0], own)
+        for reason, own in zip(shared, odds, strict=True)
+    ]
     is_content = (~roles.have(GRAMMAR)).data
     for _, group in groupby(zip(shared, odds.tolist(), strict=True), lambda pair: pair[0].cell):
         telling = [

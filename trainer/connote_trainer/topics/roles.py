@@ -24,11 +24,11 @@ GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, N
 """A term's roles, as bits. An `OPENER` comes before a clause."""
 _MARK = GRAMMAR | OPENER
 
-NAMED, DESCRIBING, JUDGED, POINTED = range(4)
-"""The places in which a use may stand: "the lid.", "is thin.", "the lid is" or "great lid", and "my lid"."""
+NAMED, GRADED, SAID, JUDGED, POINTED = range(5)
+"""Where a use may stand: "the lid.", "very thin", "is thin.", "the lid is" or "great lid", "my lid"."""
 
 _STORED = "roles.bits"
-_NOUN_SHARE, _DESCRIBES_SHARE = 0.08, 0.04
+_NAMED_SHARE, _GRADED_SHARE, _SAID_SHARE = 0.08, 0.025, 0.15
 _OPINION_ODDS = 1.5
 _GRAMMAR_SHARE = 0.4
 """Without a profile, the commonest words that make up this much of the text are taken for grammar."""
@@ -79,15 +79,16 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
     def count(piece: Piece) -> Array:
         found = find_terms(tables.arrays, piece.units)
         places = roles.places(piece.units, found)
-        chosen = found.term, found.term[places[:, NAMED]], found.term[places[:, DESCRIBING]]
+        chosen = found.term, *(found.term[places[:, place]] for place in (NAMED, GRADED, SAID))
         return np.array([np.bincount(each, minlength=terms) for each in chosen])
 
     if roles.has_links:
-        uses, named, describing = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((3, terms)))
-        describes = (
-            content & (describing >= np.maximum(_DESCRIBES_SHARE * uses, 2)) & (2 * describing > named)
+        uses, named, graded, said = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((4, terms)))
+        describes = (graded >= np.maximum(_GRADED_SHARE * uses, 2)) | (
+            said >= np.maximum(_SAID_SHARE * uses, 3)
         )
-        nouns = content & ~describes & (named > _NOUN_SHARE * uses)
+        describes &= content & (2 * (graded + said) > named)
+        nouns = content & ~describes & (named > _NAMED_SHARE * uses)
     else:
         describes, nouns = content, content & ~strong
     # "Poor quality" and "battery died" are opinions of things, and no things of their own.
@@ -98,12 +99,12 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
     return Roles(tables, bits.astype(np.uint16))
 
 
-def odds_alone(tables: Tables, texts: list[str], node: int = ROOT) -> Array:
+def odds_alone(tables: Tables, texts: list[str]) -> Array:
     """The log-odds that each text, by itself, is praise. They are 0 in a model with no scorer."""
     scorer, units = Scorer(tables), scan(texts)
     if not scorer.is_trained:
         return np.zeros(len(texts))
-    opinions = scorer.opinions(units, np.full(len(texts), node, np.int32))
+    opinions = scorer.opinions(units, np.full(len(texts), ROOT, np.int32))
     return opinions.of_spans(units.starts[:-1], units.starts[1:]).log_odds
 
 
@@ -121,13 +122,12 @@ def _listed_roles(tables: Tables, profile: Profile) -> Array:
         VAGUE: profile.vague,
     }.items():
         bits[[word for word in map(lexicon.word, words) if word is not None]] |= role
-    bits[[word[0].isdigit() for word in tables.words]] |= VAGUE
+    bits[[word[0].isdigit() or len(word) == 1 for word in tables.words]] |= VAGUE
     if not profile.spaced:
         # The segmenter glues small words to their neighbours, and leaves pieces of others.
         small = tuple(profile.grammar)
         bits[[word.startswith(tuple(profile.links)) for word in tables.words]] |= LINK
         bits[[word.startswith(small) and word.endswith(small) for word in tables.words]] |= VAGUE
-        bits[[len(word) == 1 for word in tables.words]] |= VAGUE
     if profile is NO_PROFILE:
         bits[tables.counts.cumsum() < _GRAMMAR_SHARE * tables.counts.sum()] |= GRAMMAR
     phrases = Phrases.of(tables.arrays)
@@ -151,7 +151,7 @@ def _has(bits: int, roles: int) -> np.bool_:
 
 @kernel
 def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links: bool) -> Array:
-    places = np.empty((len(firsts), 4), np.bool_)
+    places = np.empty((len(firsts), 5), np.bool_)
     review = 0
     for mention in range(len(firsts)):
         first, stop = firsts[mention], stops[mention]
@@ -159,6 +159,7 @@ def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links:
             review += 1
         before = roles[first - 1] if first > starts[review] else _MARK
         earlier = roles[first - 2] if first - 1 > starts[review] else _MARK
+        earliest = roles[first - 3] if first - 2 > starts[review] else _MARK
         after = roles[stop] if stop < starts[review + 1] else _MARK
         later = roles[stop + 1] if stop + 1 < starts[review + 1] else _MARK
 
@@ -166,9 +167,10 @@ def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links:
         is_rated = _has(before, OPINION) | (_has(earlier, OPINION) & _has(before, ARTICLE))
         if not has_links:
             is_rated |= _has(after, OPINION) | (_has(later, OPINION) & (after & _MARK == GRAMMAR))
-        is_said = _has(before, INTENSIFIER | LINK) | (_has(earlier, OPINION) & _has(before, OPENER))
+        is_said = _has(before, LINK) | (_has(earliest, LINK | INTENSIFIER) & _has(before, OPENER))
         places[mention, NAMED] = is_subject | (_has(before, ARTICLE | POINTER) & _has(after, GRAMMAR))
-        places[mention, DESCRIBING] = is_said & _has(after, OPENER)
+        places[mention, GRADED] = _has(before, INTENSIFIER) & ~_has(after, ARTICLE | POINTER | LINK)
+        places[mention, SAID] = is_said & _has(after, OPENER)
         # In "the battery door is", it is not the battery that is judged.
         places[mention, JUDGED] = (is_subject | is_rated) & ~_has(after, NOUN)
         places[mention, POINTED] = _has(before, POINTER)

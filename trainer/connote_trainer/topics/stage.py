@@ -77,7 +77,7 @@ def _reasons(
 
     def of_node(node: int) -> list[tuple[int, int, int, str]]:
         span, rows = slice(*nodes.searchsorted([node, node + 1])), []
-        for reason in find_reasons(corpus, roles, node, cells[span], counted.clauses[order[span]]):
+        for reason in find_reasons(corpus, roles, cells[span], counted.clauses[order[span]]):
             entry, column = int(entries[reason.cell // 3]), reason.cell % 3
             reviews = round(reason.reviews * int(counts[entry, column]) / sampled[reason.cell])
             rows.append((entry, column, reviews, spelt(corpus.words, reason.words)))
