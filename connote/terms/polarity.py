@@ -1,7 +1,7 @@
-"""Words whose reviews lean another way on one side than on the other.
+"""Words that praise on one side and blame on the other.
 
-A word's lean is the log-odds that a review with it is positive, less those of all reviews of the same domains
-and lengths. So a kind domain gives its words no lean. Polarity is the lean squeezed into -1..1.
+A word's lean is the log-odds that a use of it praises, less those of all the words of the same domains. So a
+kind domain gives its words no lean. Polarity is the lean squeezed into -1..1.
 """
 
 from typing import Self
@@ -10,10 +10,11 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.terms.sides import Side
-from connote.terms.statistics import Shifts, discoveries, logit, sigmoid, spread, upper_tail
+from connote.terms.statistics import Shifts, logit, sigmoid, spread
 
 _LEAST_RATED = 8
-_FALSE_SHARE = 0.2
+_LEAST_SCORE, _HALF_TRUSTED = 3.1, 15
+"""A shift seen in few reviews is often one product's, and seldom comes again in others."""
 _CLEAR_LEAN = 0.3
 _LEAST_DRIFT = 0.1
 """In log-odds, as a standard deviation."""
@@ -58,6 +59,7 @@ class Leaning:
 
         # Where reviews are blunter, every word leans further. Only what that does not explain is a shift.
         stretched = theirs * _stretch(leans, 1 / weights)
+        self._trust = np.sqrt(rated / (rated + _HALF_TRUSTED)).min(axis=0)
         self._flips = (np.abs(ours) > _CLEAR_LEAN) & (theirs * np.sign(ours) < 0)
         self._change = ours - np.clip(ours, np.minimum(theirs, stretched), np.maximum(theirs, stretched))
         # Strong praise that becomes mild praise has not changed sides.
@@ -65,9 +67,9 @@ class Leaning:
         self._variance = noise + _drift(ours - stretched, noise) ** 2 + (kept / 2) ** 2
 
     def shifts(self) -> Shifts:
-        """The score is in standard deviations of noise and ordinary drift."""
-        score = np.abs(self._change) / np.sqrt(self._variance)
-        listed = discoveries(2 * upper_tail(score), _FALSE_SHARE) & self._flips
+        """The score is in standard deviations of noise and ordinary drift, and less for a rare word."""
+        score = np.abs(self._change) / np.sqrt(self._variance) * self._trust
+        listed = (score > _LEAST_SCORE) & self._flips
         return Shifts(spread(score, self._chosen, np.nan), spread(listed, self._chosen, False))
 
     def p_common(self) -> Array:

@@ -11,6 +11,7 @@ from connote.errors import InputError, Unsupported
 from connote.queries.terms import Kind
 from connote.tables import Tables
 from connote.terms.figures import WordFigures
+from connote.terms.sides import Side
 
 if TYPE_CHECKING:
     from connote.methods import Method
@@ -108,9 +109,22 @@ class Rankings:
         kinder = None
         if kind == "polarity" and found.polarity is not None and found.polarity_against is not None:
             kinder = (found.polarity > found.polarity_against)[order]
-        note = (
-            f"There is too little data to show that {_CLAIMS[kind]}: nothing stands out from chance in "
-            f"{here.size:,} reviews against {there.size:,}."
-        )
         ordered = {name: None if values is None else values[order] for name, values in columns.items()}
-        return Ranking(here.words[order], ordered, kinder, other, None if len(order) else note)
+        return Ranking(
+            here.words[order], ordered, kinder, other, None if len(order) else _why_empty(kind, here, there)
+        )
+
+
+def _why_empty(kind: Kind, here: Side, there: Side) -> str:
+    """Name what is short."""
+    smaller = "This domain" if here.size <= there.size else "The other side"
+    if not min(here.size, there.size):
+        lack = f"{smaller} had no reviews in training."
+    elif kind == "polarity":
+        lack = "It takes dozens of uses of a word on each side, among both positive and negative reviews."
+    else:
+        lack = f"{smaller} needs more reviews, unless the two are alike."
+    return (
+        f"There is too little data to show that {_CLAIMS[kind]}: nothing stands out from chance in "
+        f"{here.size:,} reviews against {there.size:,}. {lack}"
+    )

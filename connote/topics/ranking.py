@@ -7,22 +7,21 @@ from connote.terms.statistics import Shifts, discoveries, upper_tail
 from connote.topics.stored import LEAST_PEOPLE
 
 _FALSE_SHARE = 0.05
-_BEYOND_CHANCE = 1.0
-"""Standard deviations. This is lenient, since the usual share is a yardstick and not a claim to refute."""
 
 
 def beyond_usual(hits: Array, opposite: Array, reviews: Array) -> Shifts:
-    """How many more hits a topic has than all the topics' share predicts, less what chance could give.
+    """Each topic's hits, times the chance that its share of them is really above that of all the topics.
 
     A topic that reviews dwell on has more of both tones, so its share of the two must be high as well.
     """
     excess = np.minimum(_excess(hits, reviews), _excess(hits, hits + opposite))
-    return Shifts(excess, (excess > 0) & (hits >= LEAST_PEOPLE))
+    return Shifts(hits * upper_tail(-excess), (excess > 0) & (hits >= LEAST_PEOPLE))
 
 
 def _excess(hits: Array, among: Array) -> Array:
+    """In standard deviations."""
     usual = hits.sum() / max(among.sum(), 1)
-    return hits - usual * among - _BEYOND_CHANCE * np.sqrt(among * usual * (1 - usual))
+    return (hits - usual * among) / np.sqrt(np.maximum(among * usual * (1 - usual), 1e-9))
 
 
 def more_often(hits: Array, size: int, other_hits: Array, other_size: int) -> Shifts:

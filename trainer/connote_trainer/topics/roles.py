@@ -25,13 +25,15 @@ GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, N
 _MARK = GRAMMAR | OPENER
 
 NAMED, GRADED, SAID, JUDGED, POINTED = range(5)
-"""Where a use may stand: "the lid.", "very thin", "is thin.", "the lid is" or "great lid", "my lid"."""
+"""A use's places: "the lid.", "very thin", "is thin.", "the lid is" or "poor lid", "my lid"."""
 
 _STORED = "roles.bits"
 _NAMED_SHARE, _GRADED_SHARE, _SAID_SHARE = 0.08, 0.025, 0.15
 _OPINION_ODDS = 1.5
-_GRAMMAR_SHARE = 0.4
+_GRAMMAR_SHARE = 0.45
 """Without a profile, the commonest words that make up this much of the text are taken for grammar."""
+_ARTICLES, _FRAMED_SHARE = 4, 0.15
+"""And a noun is a word that stands this often between one of the very commonest and any other, or a mark."""
 
 
 @dataclass(frozen=True)
@@ -82,18 +84,19 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
         chosen = found.term, *(found.term[places[:, place]] for place in (NAMED, GRADED, SAID))
         return np.array([np.bincount(each, minlength=terms) for each in chosen])
 
+    uses, named, graded, said = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((4, terms)))
     if roles.has_links:
-        uses, named, graded, said = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((4, terms)))
         describes = (graded >= np.maximum(_GRADED_SHARE * uses, 2)) | (
             said >= np.maximum(_SAID_SHARE * uses, 3)
         )
         describes &= content & (2 * (graded + said) > named)
         nouns = content & ~describes & (named > _NAMED_SHARE * uses)
     else:
-        describes, nouns = content, content & ~strong
+        nouns = content & ~strong & (named > _FRAMED_SHARE * uses)
+        describes = content
     # "Poor quality" and "battery died" are opinions of things, and no things of their own.
     phrases, opinions = Phrases.of(tables.arrays), strong & ~nouns
-    nouns[phrases.term] &= ~np.append(opinions, False)[phrases.words].any(axis=1)
+    nouns[phrases.term] &= ~np.append(opinions & describes, False)[phrases.words].any(axis=1)
     nouns &= (nouns | roles.have(VAGUE))[roles.last_words]
     bits = bits | describes * DESCRIBES | nouns * NOUN | opinions * OPINION
     return Roles(tables, bits.astype(np.uint16))
@@ -130,6 +133,7 @@ def _listed_roles(tables: Tables, profile: Profile) -> Array:
         bits[[word.startswith(small) and word.endswith(small) for word in tables.words]] |= VAGUE
     if profile is NO_PROFILE:
         bits[tables.counts.cumsum() < _GRAMMAR_SHARE * tables.counts.sum()] |= GRAMMAR
+        bits[:_ARTICLES] |= ARTICLE
     phrases = Phrases.of(tables.arrays)
     bits[phrases.term[np.append(bits & (GRAMMAR | VAGUE) != 0, True)[phrases.words].all(axis=1)]] |= VAGUE
     return bits
@@ -166,6 +170,7 @@ def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links:
         is_subject = _has(after, LINK) | (_has(earlier, OPENER) & _has(before, ARTICLE))
         is_rated = _has(before, OPINION) | (_has(earlier, OPINION) & _has(before, ARTICLE))
         if not has_links:
+            is_subject = False
             is_rated |= _has(after, OPINION) | (_has(later, OPINION) & (after & _MARK == GRAMMAR))
         is_said = _has(before, LINK) | (_has(earliest, LINK | INTENSIFIER) & _has(before, OPENER))
         places[mention, NAMED] = is_subject | (_has(before, ARTICLE | POINTER) & _has(after, GRAMMAR))
