@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from connote.examples.packing import Records
+from connote.examples.stored import Record
 from connote.sentiment.cues import Cues
 from connote.sentiment.features import features_of
 from connote.sentiment.linear import LabelModel, RatingModel
@@ -71,7 +72,8 @@ def tables(sample_file, tmp_path_factory):
 
 def test_details_are_neither_words_nor_in_snippets(tables):
     lines = Records.read(tables.arrays).lines(np.arange(len(tables.arrays["shelf.node"])))
-    lexicon, snippets = Lexicon.read(tables.arrays), b"\n".join(lines).decode()
+    snippets = " ".join(sentence for line in lines for sentence in Record.of_line(line).sentences)
+    lexicon = Lexicon.read(tables.arrays)
     assert "•••" in snippets
     for part in ("415", "0134", "4111", "1111", "4111-1111-1111-1111", "jdoe", "example"):
         assert lexicon.word(part) is None

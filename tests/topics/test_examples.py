@@ -136,3 +136,18 @@ def test_kept_text_takes_at_most_one_and_a_half_times_its_compressed_size(shared
         array.nbytes for name, array in arrays.items() if name.startswith(("records", "postings", "shelf"))
     )
     assert stored < 1.5 * len(gzip.compress("\n".join(table[column].dropna()).encode()))
+
+
+@pytest.mark.parametrize(
+    ("files", "shown"),
+    [
+        (["2024/a.csv", "2025/b.csv"], {"a.csv", "b.csv"}),
+        (["2024/a.csv", "2025/a.csv"], {"2024/a.csv", "2025/a.csv"}),
+    ],
+)
+def test_a_source_keeps_only_the_folders_that_tell_it_apart(tmp_path, files, shown):
+    for number, file in enumerate(tmp_path / name for name in files):
+        file.parent.mkdir()
+        file.write_text("text\n" + "".join(f"the lid broke on day {number} {day}\n" for day in range(20)))
+    reply = train([tmp_path / name for name in files], keep_text=True).examples("lid", k=40)
+    assert {example["source"].split(", ")[0] for example in reply["results"]} == shown

@@ -1,5 +1,6 @@
 """Stores the reviews' sentences, or a sample of them, with an index of what they mention."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -171,5 +172,13 @@ def _stored(
                 label, None if np.isnan(rating) else rating, None if day == NO_DATE else day, *origin, own
             ).as_line()
 
-    sources = np.frombuffer(orjson.dumps(corpus.source_names), np.uint8)
+    sources = np.frombuffer(orjson.dumps(_without_folders(corpus.source_names)), np.uint8)
     return [Postings.pack(runs), Records.pack(lines()), Shelf(compact(corpus.nodes[reviews]), sources)]
+
+
+def _without_folders(names: list[str]) -> list[str]:
+    """Every caller sees these, so they keep only as much of their paths as tells them apart."""
+    paths, kept = [re.split(r"[/\\]", name) for name in names], 1
+    while len({tuple(path[-kept:]) for path in paths}) < len(set(map(tuple, paths))):
+        kept += 1
+    return ["/".join(path[-kept:]) for path in paths]

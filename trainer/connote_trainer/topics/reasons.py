@@ -35,7 +35,7 @@ _ONE_SIDED = 2
 """A phrase is at least this many times as frequent in its own tone as in the other."""
 _LEAST_ODDS, _SURE_REVIEWS = 0.5, 6
 """Without the topic's words, a phrase has its tone by these log-odds, or by more if few reviews have it."""
-_COMMON_SHARE, _TELLING_ODDS = 0.0005, 2.0
+_COMMON_SHARE, _DESCRIBING_ODDS, _TELLING_ODDS = 0.0005, 1.0, 3.0
 _FULLER = 0.15
 """A phrase gives way to a longer one that this share of its reviews have."""
 
@@ -55,7 +55,7 @@ def find_reasons(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> 
 
     def says_why(word: int, odds: float) -> bool:
         """Alone, "itchy" and "leaks" do, and "great" and "started" do not."""
-        return not is_common[word] and (describes[word] or odds > _TELLING_ODDS)
+        return not is_common[word] and odds > (_DESCRIBING_ODDS if describes[word] else _TELLING_ODDS)
 
     shared = _shared_phrases(corpus, roles, cells, clauses)
     odds = odds_alone(roles.tables, [spelt(corpus.words, reason.others) for reason in shared])
