@@ -38,7 +38,7 @@ def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
             "serrated",
             "knife",
         }
-        assert words("/v1/neighbors", word="sharp", domain="Electronics") & {"focus", "sharpness", "bokeh"}
+        assert words("/v1/neighbors", word="sharp", domain="Electronics") & {"focus", "sharpness", "crisp"}
         assert (
             len(
                 words("/v1/terms", domain="Beauty")

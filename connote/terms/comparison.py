@@ -27,7 +27,7 @@ _GRAMMAR = frozenset(
     )
 )
 """The filler of a model of format 1, which lists none."""
-_GRAMMAR_RANK = 1_000
+_GRAMMAR_RANK, _COMMONEST = 1_000, 150
 
 
 class Comparison:
@@ -38,11 +38,17 @@ class Comparison:
 
     @cached_property
     def is_filler(self) -> Array:
-        """Filler takes its company and sentiment from the topic. It counts as common and is not listed."""
         if Filler.is_in(arrays := self.here.tables.arrays):
             return Filler.read(arrays).mask[self.words]
         commonest = islice(self.here.tables.words, _GRAMMAR_RANK)
         return np.isin(self.words, [place for place, word in enumerate(commonest) if word in _GRAMMAR])
+
+    @cached_property
+    def is_grammar(self) -> Array:
+        """The commonest filler takes its company and sentiment from the topic, so it counts as common."""
+        if Filler.is_in(self.here.tables.arrays):
+            return self.is_filler & (self.words < _COMMONEST)
+        return self.is_filler
 
     @cached_property
     def meaning(self) -> Meaning | None:
@@ -63,4 +69,4 @@ class Comparison:
         p_common = sigmoid(odds + self.meaning.evidence_for_common() if self.meaning else odds)
         if self.leaning:
             p_common *= self.leaning.p_common()
-        return np.where(self.is_filler, 1, p_common).astype(np.float32)
+        return np.where(self.is_grammar, 1, p_common).astype(np.float32)

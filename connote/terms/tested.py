@@ -29,7 +29,9 @@ def _shifts(comparison: Comparison, kind: Kind) -> Shifts | None:
         shifts = test.shifts()
     else:
         return None
-    return Shifts(shifts.score, shifts.listed & ~comparison.is_filler)
+    # A number is no domain's own vocabulary, though it can change its meaning.
+    hidden = comparison.is_filler if kind == "deviation" else comparison.is_grammar
+    return Shifts(shifts.score, shifts.listed & ~hidden)
 
 
 def _polarity(figures: WordFigures, side: Side) -> Array | None:
