@@ -1,7 +1,7 @@
 """The machinery behind one model's queries. What is slow to make is made on first use."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,8 @@ class Parts:
         self._indexes = indexes
         self._neighbors: dict[int, DomainNeighbors] = {}
         self._composed: Composed = {}
+        # The searches share this. It must not refer back here, or closing would wait for the collector.
+        self._scorer = cache(partial(_scorer_of, tables))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -56,11 +58,9 @@ class Parts:
 
         return fingerprint(checksum(describe(self.tables)))
 
-    @cached_property
+    @property
     def scorer(self) -> "Scorer":
-        from connote.sentiment import Scorer
-
-        return Scorer(self.tables)
+        return self._scorer()
 
     @cached_property
     def topics(self) -> Topics:
@@ -91,7 +91,7 @@ class Parts:
             tables, folder = self.tables, self._indexes
             index = DomainIndex.read(tables, node, folder) if folder else DomainIndex.build(tables, node)
             self._neighbors[node] = DomainNeighbors(
-                tables, self.figures, index, node, self._composed, lambda: self.scorer
+                tables, self.figures, index, node, self._composed, self._scorer
             )
         return self._neighbors[node]
 
@@ -105,3 +105,9 @@ class Parts:
     def nodes_named(self, names: Sequence[str | None]) -> Array:
         resolved = {name: self.tree.resolve(name) for name in dict.fromkeys(names)}
         return np.array([resolved[name] for name in names], np.int32)
+
+
+def _scorer_of(tables: Tables) -> "Scorer":
+    from connote.sentiment import Scorer
+
+    return Scorer(tables)

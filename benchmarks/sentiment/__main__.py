@@ -16,5 +16,5 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(f"The parts are {', '.join(parts)}.")
     for name in sys.argv[1:] or parts:
-        print(f"## {name}\n")
+        print(f"### {name}\n")
         parts[name]()

@@ -5,12 +5,16 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
+from connote.examples.query import Examples
+from connote.examples.stored import stored_text
 from connote.methods import METHODS, vectors_of
 from connote.sentiment import Scorer
 from connote.store.manifest import Manifest
 from connote.tables import Embeddings, Filler, Tables, TextWeights, Usage
 from connote.terms import WordFigures
 from connote.text import Phrases
+from connote.topics.query import Topics
+from connote.topics.stored import TopicCounts
 
 _Name = Annotated[str, Field(pattern=r"^[^\x00]+$")]  # PostgreSQL's text cannot hold a NUL.
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -82,6 +86,10 @@ def check_tables(tables: Tables) -> None:
             _require(spans and ((words >= 0) & (words < len(tables.words))).all(), f"{name} is out of range")
     _check_terms(tables)
     Scorer(tables)  # It reads each array that sentiment needs.
+    if TopicCounts.is_in(arrays):
+        Topics(tables)
+    if stored_text(arrays):
+        Examples(tables)
     vectors, figures, usage = vectors_of(tables), WordFigures(tables), Usage.read(arrays)
     for node in range(len(tree)):
         words = usage.word[usage.span(node)]

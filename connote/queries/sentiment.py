@@ -16,6 +16,7 @@ _Start = Annotated[int, About("In Unicode code points.")]
 _Probability = Annotated[float | None, About("Of being positive rather than negative.")]
 
 SentencesOption = Annotated[bool, About("Also give the tone of each sentence.")]
+TopicsOption = Annotated[bool, About("Also give each mention of the domain's topics, in `targets`.")]
 TargetsOption = Annotated[
     Sequence[str],
     About("Things to judge wherever they are mentioned.", metavar="THING", flags=("--target",)),
@@ -82,9 +83,7 @@ class SentimentQueries(Queries):
         explain: Annotated[bool, About("Also give the words that moved each score.")] = False,
         sentences: SentencesOption = False,
         targets: TargetsOption = (),
-        topics: Annotated[
-            bool, About("Also give each mention of the domain's topics, in `targets`.")
-        ] = False,
+        topics: TopicsOption = False,
     ) -> SentimentReply:
         """Score reviews. `domain` and `targets` serve those without their own."""
         parts, shared = self._parts, _checked(targets) or None

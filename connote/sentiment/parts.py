@@ -53,7 +53,7 @@ class TextParts:
         """Each text's rows for these spans of units, in the order given."""
         rows = self._rows(firsts, stops, self.opinions.of_mentions(firsts, stops, self.sentence_starts))
         return [
-            [Target(text=text[row["start"] : row["end"]], **row) for row in own]
+            [cast(Target, {"text": text[row["start"] : row["end"]], **row}) for row in own]
             for text, own in zip(self.texts, rows, strict=True)
         ]
 

@@ -52,6 +52,12 @@ def test_a_file_gets_the_same_answers_as_arguments_with_sentences_and_targets(cl
     assert re.search(r"target: zoom +negative", cli("sentiment", texts[0], *options).out)
 
 
+def test_a_file_gets_its_topics(cli, tmp_path):
+    write_rows(tmp_path / "in.csv", [["text"], ["I hate the charger!"]])
+    (row,) = csv.DictReader(io.StringIO(cli("sentiment", "--file", "in.csv", "--topics").out))
+    assert re.fullmatch(r"negative \(0.\d+\): charger", row["connote_targets"])
+
+
 def test_each_category_goes_to_the_nearest_known_domain(cli, tmp_path):
     nearest = {
         "Home > Knives": "Home > Knives",

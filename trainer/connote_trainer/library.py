@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TypeVar
 from connote.errors import UnknownDomain, for_python
 from connote.model import Model
 from connote.options import About, build, explained
-from connote.queries.sentiment import SentencesOption, TargetsOption
+from connote.queries.sentiment import SentencesOption, TargetsOption, TopicsOption
 from connote_trainer.progress import Progress, shown
 from connote_trainer.reading.options import ReadOptions
 from connote_trainer.recipe import Recipe
@@ -98,6 +98,7 @@ def score_file(
     explain: Annotated[bool, About("Add a column of the words that moved each score.")] = False,
     sentences: SentencesOption = False,
     targets: TargetsOption = (),
+    topics: TopicsOption = False,
     overwrite: Annotated[bool, About("Replace the output if it exists.")] = False,
     as_json: Annotated[bool, About("Write one JSON object to a stream, in place of CSV.")] = False,
     progress: ProgressOption = True,
@@ -108,7 +109,9 @@ def score_file(
 
     (reading,) = build({**options, "domain": domain_column}, ReadOptions)
     try:
-        scorer = RowScorer(model, domain, explain=explain, sentences=sentences, targets=targets)
+        scorer = RowScorer(
+            model, domain, explain=explain, sentences=sentences, targets=targets, topics=topics
+        )
     except UnknownDomain as error:  # In training, the same option names a column.
         raise UnknownDomain(f"{error.message} To name a column of categories, use --domain-column.") from None
     with shown(progress) as show:

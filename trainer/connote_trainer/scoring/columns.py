@@ -55,9 +55,8 @@ class RowScorer:
             ]
         columns["tone"] = [result["tone"] for result in results]
         if scale := self._sample["scale"]:
-            columns["scale"] = ["{:g} to {:g}".format(*scale)] * len(
-                results
-            )  # A sheet takes "1-5" for a date.
+            # A sheet would take "1-5" for a date.
+            columns["scale"] = ["{:g} to {:g}".format(*scale)] * len(results)
         for field in ("sentences", "targets"):
             if field in self._sample:
                 columns[field] = [_cell(text, row[field]) for text, row in zip(texts, results, strict=True)]

@@ -170,7 +170,7 @@ def _places(roles: Array, starts: Array, firsts: Array, stops: Array, has_links:
         is_subject = _has(after, LINK) | (_has(earlier, OPENER) & _has(before, ARTICLE))
         is_rated = _has(before, OPINION) | (_has(earlier, OPINION) & _has(before, ARTICLE))
         if not has_links:
-            is_subject = False
+            is_subject = np.False_
             is_rated |= _has(after, OPINION) | (_has(later, OPINION) & (after & _MARK == GRAMMAR))
         is_said = _has(before, LINK) | (_has(earliest, LINK | INTENSIFIER) & _has(before, OPENER))
         places[mention, NAMED] = is_subject | (_has(before, ARTICLE | POINTER) & _has(after, GRAMMAR))
