@@ -27,9 +27,9 @@ for _ in sys.stdin:
 """
 KILLED_PUBLISH = """
 import os, sys
-from connote.store import Store, catalogue
+from connote.store import Store, store
 from tests.store.helpers import small_tables
-catalogue._make_live = lambda *_: os.kill(os.getpid(), 9)
+store._make_live = lambda *_: os.kill(os.getpid(), 9)
 Store(sys.argv[1]).publish("default", small_tables(megabytes=8), promote=True)
 """
 ROOT = RELEASES.parents[2]

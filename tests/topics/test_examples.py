@@ -87,7 +87,10 @@ def test_text_is_stored_only_on_request(reviews):
 def test_a_sentence_is_whole_masked_and_on_one_line(option, method):
     text = "First {0}. 😀 Crème &amp; <b>USB-C</b>  port: ann{0}@example.com or 555-867-53{0}! Last\none."
     rows = [{"text": text.format(number), "rating": 5, "category": "A"} for number in range(10, 50)]
-    rows += [{"text": f"It is not the thing that I had in mind, {number}", "rating": 1, "category": "B"} for number in range(40)]
+    rows += [
+        {"text": f"It is not the thing that I had in mind, {number}", "rating": 1, "category": "B"}
+        for number in range(40)
+    ]
     example = train(rows, method=method, **{option: True}).examples("usb-c", "A")["results"][0]
     assert example["text"].endswith(f"Crème & USB-C port: {'•' * 17} or {'•' * 12}!")
     assert example["text"][example["start"] : example["end"]] == "USB-C"
