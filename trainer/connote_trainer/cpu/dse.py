@@ -7,7 +7,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import inline, kernel
-from connote_trainer.cpu.rows import add_scaled, as_rows, dot, load, prefetch, sigmoid, store, zero
+from connote_trainer.cpu.rows import add_combination, add_scaled, as_rows, dot, load, prefetch, sigmoid, store
 from connote_trainer.cpu.workspace import Workspace
 from connote_trainer.fit.plan import BLOCK
 from connote_trainer.fit.state import BEGIN, END, FIRST, LABEL, NODE, Batch, Layout, Rates, aligned_rows
@@ -28,7 +28,9 @@ def step(workspace: Workspace, layout: Layout, batch: Batch, rates: Rates) -> No
     """
     partners = _NEGATIVES + batch.negatives.shape[2] + 2 * rates.window
     u = as_rows(aligned_rows(2 * BLOCK, workspace.width))
-    scratch = (u, np.zeros((BLOCK, partners), np.int32), np.zeros((BLOCK, partners, 2), np.float32))
+    most = max(partners, 2 * BLOCK)
+    terms = np.zeros(most, np.int32), np.zeros(most, np.float32)
+    scratch = (u, np.zeros((BLOCK, partners), np.int32), np.zeros((BLOCK, partners, 2), np.float32), terms)
     _step(workspace.tables, workspace.p_common, workspace.posteriors, layout.slots, batch, rates, scratch)
 
 
@@ -57,9 +59,12 @@ def _posterior(prior: float, chances: Array, i: int, draws: int, seen: int, labe
 
 
 @inline
-def _add_pull(gradient: Any, u: Array, errors: Array, i: int, partner: int) -> Any:
-    gradient += errors[i, partner, _COMMON] * load(u, 2 * i + _COMMON)
-    return gradient + errors[i, partner, _OWN] * load(u, 2 * i + _OWN)
+def _list_pull(terms: Any, count: int, errors: Array, i: int, partner: int) -> int:
+    """List how position `i`'s two vectors pull at a partner. Return the new number of terms."""
+    rows, weights = terms
+    for side in (_COMMON, _OWN):
+        rows[count + side], weights[count + side] = 2 * i + side, errors[i, partner, side]
+    return count + 2
 
 
 @kernel
@@ -68,7 +73,8 @@ def _step(
 ) -> None:
     vectors, contexts, direction = tables
     words, blocks, negatives = batch
-    u, partners, errors = scratch
+    u, partners, errors, terms = scratch
+    rows, weights = terms
     _, groups, draws = negatives.shape
     window, one, first_context = rates.window, np.float32(1), _NEGATIVES + draws
 
@@ -126,33 +132,33 @@ def _step(
 
         for i in range(size):
             prefetch(contexts, words[min(first + size + window + i, len(words) - 1)])
-            common = own = zero(vectors)
-            for p in range(partners[i, _LABEL]):
-                v = load(contexts, partners[i, p]) if p else load(direction, 0)
-                common += errors[i, p, _COMMON] * v
-                own += errors[i, p, _OWN] * v
-            add_scaled(vectors, words[first + i], rates.rate, common)
-            add_scaled(vectors, _own_row(slots, words[first + i], node), rates.offset_rate, own)
+            word, count = words[first + i], partners[i, _LABEL] - _NEGATIVES
+            for side in (_COMMON, _OWN):
+                row, rate = (_own_row(slots, word, node), rates.offset_rate) if side else (word, rates.rate)
+                for p in range(count):
+                    rows[p], weights[p] = partners[i, _NEGATIVES + p], errors[i, _NEGATIVES + p, side]
+                add_combination(vectors, row, rate, contexts, terms, count)
+                add_scaled(vectors, row, rate * errors[i, _LABEL, side], load(direction, 0))
 
-        gradient = zero(direction)
+        count = 0
         for i in range(size):
-            gradient = _add_pull(gradient, u, errors, i, _LABEL)
-        add_scaled(direction, 0, rates.direction_rate, gradient)
+            count = _list_pull(terms, count, errors, i, _LABEL)
+        add_combination(direction, 0, rates.direction_rate, u, terms, count)
 
         for group in range(groups):
             members = range(group * BLOCK // groups, min(size, (group + 1) * BLOCK // groups))
             for k in range(draws):
                 prefetch(contexts, negatives[coming, group, k])
-                gradient = zero(contexts)
+                count = 0
                 for i in members:
-                    gradient = _add_pull(gradient, u, errors, i, _NEGATIVES + k)
-                if len(members):
-                    add_scaled(contexts, negatives[block, group, k], rates.rate, gradient)
+                    count = _list_pull(terms, count, errors, i, _NEGATIVES + k)
+                if count:
+                    add_combination(contexts, negatives[block, group, k], rates.rate, u, terms, count)
 
         for j in range(max(begin, first - window), min(end, first + size + window)):
-            gradient = zero(contexts)
+            count = 0
             for at in range(max(first, j - window), min(first + size, j + window + 1)):
                 if at != j:
                     place = j - max(begin, at - window) - (j > at)
-                    gradient = _add_pull(gradient, u, errors, at - first, first_context + place)
-            add_scaled(contexts, words[j], rates.rate, gradient)
+                    count = _list_pull(terms, count, errors, at - first, first_context + place)
+            add_combination(contexts, words[j], rates.rate, u, terms, count)

@@ -45,17 +45,20 @@ def _row_of(table: Any) -> Row:
 
 
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    """The address of each piece of `table[index]`."""
-    table, index = signature.args[:2]
-    index = context.cast(builder, arguments[1], index, types.intp)
+    """The address of each piece of `table[index]`, which are the first two arguments."""
+    index = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    return _pieces_at(context, builder, signature.args[0], arguments[0], index)
+
+
+def _pieces_at(context: Any, builder: Any, table: Any, value: Any, index: Any) -> list[Any]:
     if isinstance(table, types.BaseTuple):
         shared, own = (
             context.make_array(table[0])(context, builder, each)
-            for each in cgutils.unpack_tuple(builder, arguments[0])
+            for each in cgutils.unpack_tuple(builder, value)
         )
         data = builder.select(builder.icmp_signed("<", index, own.nitems), own.data, shared.data)
     else:
-        data = context.make_array(table)(context, builder, arguments[0]).data
+        data = context.make_array(table)(context, builder, value).data
     first = builder.bitcast(builder.gep(data, [index]), _PIECE.as_pointer())
     return [builder.gep(first, [_INT(piece)]) for piece in range(_row_of(table).llvm.count)]
 
@@ -124,6 +127,42 @@ def _pieces(context: Any, builder: Any, value: Any, kind: Any, count: int) -> li
     return [
         _lanes(builder, builder.insert_element(_PIECE(None), number, _INT(0)), [0] * _PIECE.count)
     ] * count
+
+
+@intrinsic
+def add_combination(_: Any, table: Any, index: Any, scale: Any, source: Any, terms: Any, count: Any) -> Any:
+    """`table[index] += scale * Σ weights[n] * source[rows[n]]` for `n < count`. `terms` is `(rows, weights)`.
+
+    A slice of the sum stays in registers through all its terms, which a whole row may not fit in.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        rows, weights = (
+            context.make_array(kind)(context, builder, value).data
+            for kind, value in zip(terms, cgutils.unpack_tuple(builder, arguments[4]), strict=True)
+        )
+        targets = _addresses(context, builder, signature, arguments)
+        (factor,) = _pieces(context, builder, arguments[2], scale, 1)
+        # AVX2 has registers for 7 pieces beside a weight, and AVX-512 for four times as many.
+        at_once = 28 if "+avx512f" in context.codegen().magic_tuple()[2] else 7
+        for part in np.array_split(range(len(targets)), -(-len(targets) // at_once)):
+            sums = {piece: cgutils.alloca_once_value(builder, _PIECE(None)) for piece in part}
+            with cgutils.for_range(builder, context.cast(builder, arguments[5], count, types.intp)) as loop:
+                row, weight = (builder.load(builder.gep(each, [loop.index])) for each in (rows, weights))
+                (weight,) = _pieces(context, builder, weight, terms[1].dtype, 1)
+                row = context.cast(builder, row, terms[0].dtype, types.intp)
+                sources = _pieces_at(context, builder, source, arguments[3], row)
+                for piece, total in sums.items():
+                    _add_product(builder, total, weight, sources[piece])
+            for piece, total in sums.items():
+                _add_product(builder, targets[piece], factor, total)
+
+    return types.none(table, index, scale, source, terms, count), build
+
+
+def _add_product(builder: Any, target: Any, factor: Any, source: Any) -> None:
+    product = builder.fmul(factor, builder.load(source, align=4), flags=_FAST)
+    builder.store(builder.fadd(builder.load(target, align=4), product, flags=_FAST), target, align=4)
 
 
 def _define(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:
