@@ -73,6 +73,7 @@ def test_amazon24_answers_sensibly_over_http(shared, tmp_path):
         assert [row["connote_label"] for row in rows] == labels
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize(
     ("file", "options", "has_labels"),
     [
