@@ -117,7 +117,10 @@ def test_no_scored_file_replaces_an_input(cli, tmp_path, arguments):
 def test_a_killed_command_leaves_no_file(store, tmp_path, stop):
     def is_writing():
         files = (f"/proc/{process.pid}/fd/{number}" for number in range(3, 100))
-        return any(os.path.realpath(file).startswith(f"{tmp_path}/") for file in files)
+        try:
+            return any(os.path.realpath(file).startswith(f"{tmp_path}/") for file in files)
+        except FileNotFoundError:  # The command closed a file while it was being looked up.
+            return False
 
     command = [sys.executable, "-m", "connote", "sentiment", "--store", store, "--file", "/dev/stdin"]
     with subprocess.Popen([*command, "-o", tmp_path / "out.jsonl"], stdin=subprocess.PIPE) as process:
