@@ -79,6 +79,22 @@ def test_a_phrase_needs_five_different_people(shop, reviews):
         assert len({row["user"] for row, _ in reviews if text in row["text"].lower()}) >= 5
 
 
+def test_phrases_are_whole_and_belong_to_their_topic(reviews):
+    chance, rows = random.Random(0), []
+    for row, _ in reviews:
+        lines = [
+            "The strap does not work.",
+            f"The strap does not look like {chance.randrange(1000)}.",
+            "The strap is flimsy.",
+            *(f"The {thing} is poor, useless." for thing in ("strap", "price", "fabric", "price", "fabric")),
+        ]
+        rows.append(row | {"text": f"{row['text']} {chance.choice(lines)}"} if row["rating"] == 1 else row)
+    strap = by_name(train(rows).topics(None, "complaints"))["strap"]
+    texts = {phrase["text"] for phrase in strap["phrases"]}
+    assert {"strap does not work", "strap is flimsy"} <= texts
+    assert not any(text.endswith(("look", "like", "useless")) for text in texts)
+
+
 @pytest.mark.parametrize(("people", "is_kept"), [(4, False), (5, True)])
 def test_what_four_people_repeat_is_not_stored(reviews, people, is_kept):
     rows = [

@@ -9,6 +9,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.jit import kernel
+from connote.text import WORD
 from connote.text.characters import SPACELESS, kind_of
 from connote.text.scanner import chain
 from connote.topics.mentions import find_terms
@@ -20,6 +21,7 @@ from connote_trainer.topics.roles import (
     DESCRIBES,
     GRAMMAR,
     INTENSIFIER,
+    KNOWN,
     NEGATOR,
     NOUN,
     OPENER,
@@ -36,6 +38,10 @@ _ONE_SIDED = 2
 _LEAST_ODDS, _SURE_REVIEWS = 0.5, 6
 """Without the topic's words, a phrase has its tone by these log-odds, or by more if few reviews have it."""
 _COMMON_SHARE, _DESCRIBING_ODDS, _TELLING_ODDS = 0.0005, 1.0, 3.0
+_WHOLE_SHARE = 0.25
+"""A phrase ends its clause in this share of its reviews: "does not work" does, and "does not look" not."""
+_OWN_RATE = 1.5
+"""A phrase names its topic, or has a word that is this many times as frequent there as near the others."""
 _FULLER = 0.15
 """A phrase gives way to a longer one that this share of its reviews have."""
 
@@ -100,8 +106,10 @@ def _shared_phrases(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) 
     clause = found.texts(units)
     offset = (found.first - starts[clause]).astype(np.uint32)
     is_own, is_negated = (clauses[bits][clause] >> offset & 1 == 1 for bits in ("own", "negated"))
-    ends_clause = found.stop == starts[clause + 1]
-    goes_on = ~ends_clause & np.append(found.stop[:-1] == found.first[1:], False)
+    is_last = found.stop == starts[clause + 1]
+    goes_on = ~is_last & np.append(found.stop[:-1] == found.first[1:], False)
+    ends_clause = is_last | (units.flags.take(found.stop, mode="clip") & WORD == 0)
+    ends_clause[:-1] |= goes_on[:-1] & roles.have(OPENER)[found.term[1:]]
     word_cells = cells[clause]
     keys, begins, lengths = _phrases(
         word_cells // 3, found.term, roles.bits, (is_own, is_negated, goes_on, ends_clause)
@@ -119,7 +127,12 @@ def _shared_phrases(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) 
     has_other, other = find_sorted(keys[firsts], keys[firsts] ^ 1)
     opposite = np.zeros(len(firsts))
     opposite[has_other] = reviews[other] / sizes[cell[other]]
-    kept = np.flatnonzero((reviews >= _LEAST_REVIEWS) & (reviews / sizes[cell] >= _ONE_SIDED * opposite))
+    # A word that describes needs nothing more before the topic, nor anywhere if it is a known opinion.
+    is_enough = roles.have(KNOWN)[found.term] | np.append(is_own[1:], False)
+    is_whole = ends_clause | (roles.have(DESCRIBES)[found.term] & is_enough)
+    whole = np.add.reduceat(is_whole[(begins + lengths - 1)[order]], firsts, dtype=np.int32)
+    is_told = (reviews >= _LEAST_REVIEWS) & (whole >= np.maximum(_WHOLE_SHARE * reviews, 2))
+    kept = np.flatnonzero(is_told & (reviews / sizes[cell] >= _ONE_SIDED * opposite))
     kept = kept[np.lexsort((begins[order[firsts[kept]]], cell[kept]))]
 
     terms, own, chosen = found.term.data, is_own.data, order[firsts[kept]]
@@ -138,28 +151,38 @@ def _phrases(topics: Array, words: Array, roles: Array, marks: Any) -> tuple[Arr
     is_own, is_negated, goes_on, ends_clause = marks
     keys, begins = np.empty(_LONGEST * len(words), np.uint64), np.empty(_LONGEST * len(words), np.int32)
     lengths, uses = np.empty(len(keys), np.uint8), np.zeros(len(roles), np.int32)
+    all_uses = np.bincount(words)
     found = first = 0
     while first < len(words):
         stop = first
         while stop < len(words) and topics[stop] == topics[first]:
             uses[words[stop]] += 1
             stop += 1
+        least = _OWN_RATE * (stop - first) / max(len(words) - (stop - first), 1)
         for begin in range(first, stop):
-            if roles[words[begin]] & GRAMMAR and not roles[words[begin]] & (NEGATOR | INTENSIFIER):
+            # "Does not work" is better with its "does".
+            opening = roles[words[begin]] | roles[words[begin + goes_on[begin]]] & NEGATOR
+            if opening & GRAMMAR and not opening & (NEGATOR | INTENSIFIER):
                 continue
-            key, says_more, negated, negates = np.uint64(topics[first] + 1), False, False, False
+            key = np.uint64(topics[first] + 1)
+            judges = tells = names = belongs = negated = negates = False
             for last in range(begin, min(begin + _LONGEST, stop)):
-                role = roles[words[last]]
-                if uses[words[last]] < _LEAST_REVIEWS or role & OPENER:
+                word = words[last]
+                role = roles[word]
+                if uses[word] < _LEAST_REVIEWS or role & OPENER:
                     break
-                key = chain(key, np.uint64(words[last]))
-                says_more |= not is_own[last] and (
-                    not role & (GRAMMAR | NOUN | VAGUE) or role & (NEGATOR | DESCRIBES) > 0
-                )
+                key = chain(key, np.uint64(word))
+                # A plain word before a noun only says which kind: "canola oil".
+                is_kind = goes_on[last] and roles[words[last + 1]] & NOUN > 0
+                names |= is_own[last]
+                judges |= not is_own[last] and role & (NEGATOR | DESCRIBES | KNOWN) > 0
+                tells |= not (is_own[last] or is_kind or role & (GRAMMAR | NOUN | VAGUE))
+                belongs |= not role & GRAMMAR and uses[word] > least * (all_uses[word] - uses[word])
                 negated |= is_negated[last]
                 negates |= role & NEGATOR != 0
                 # "Fell off" is whole only at the end of a clause, and "hold a charge" only with its "won't".
-                if says_more and (ends_clause[last] or not role & GRAMMAR) and (negates or not negated):
+                is_whole = (ends_clause[last] or not role & GRAMMAR) and (negates or not negated)
+                if is_whole and ((judges or tells) if names else (judges and belongs)):
                     keys[found], begins[found], lengths[found] = key, begin, last + 1 - begin
                     found += 1
                 if not goes_on[last]:

@@ -10,18 +10,23 @@ from connote.arrays import Array
 from connote.jit import inline, kernel
 from connote.languages import NO_PROFILE, Profile, profile_of
 from connote.sentiment import Scorer
+from connote.sentiment.cues import Cues
 from connote.tables import Tables
 from connote.taxonomy import ROOT
 from connote.text import WORD, Lexicon, Phrases, Units, scan
+from connote.text.scanner import phrase_keys
 from connote.topics.mentions import Mentions, find_terms, find_words
 from connote_trainer.corpus import Corpus
 from connote_trainer.team import Team
 from connote_trainer.topics.pieces import SAMPLE_UNITS, Piece, over_pieces
 
-GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, NOUN, DESCRIBES = (
-    1 << bit for bit in range(11)
+GRAMMAR, ARTICLE, POINTER, LINK, INTENSIFIER, NEGATOR, OPENER, VAGUE, OPINION, NOUN, DESCRIBES, KNOWN = (
+    1 << bit for bit in range(12)
 )
-"""A term's roles, as bits. An `OPENER` comes before a clause."""
+"""A term's roles, as bits. An `OPENER` comes before a clause.
+
+An `OPINION` goes with one kind of review, as a name may. A `KNOWN` one is in the scorer's lexicon too.
+"""
 _MARK = GRAMMAR | OPENER
 
 NAMED, GRADED, SAID, JUDGED, POINTED = range(5)
@@ -97,6 +102,8 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
     # "Poor quality" and "battery died" are opinions of things, and no things of their own.
     phrases, opinions = Phrases.of(tables.arrays), strong & ~nouns
     nouns[phrases.term] &= ~np.append(opinions & describes, False)[phrases.words].any(axis=1)
+    # A vague noun needs another to make it a thing: "battery life" is one, and "long time" is not.
+    nouns[phrases.term] &= np.append(nouns & ~roles.have(VAGUE), False)[phrases.words].any(axis=1)
     nouns &= (nouns | roles.have(VAGUE))[roles.last_words]
     bits = bits | describes * DESCRIBES | nouns * NOUN | opinions * OPINION
     return Roles(tables, bits.astype(np.uint16))
@@ -134,6 +141,9 @@ def _listed_roles(tables: Tables, profile: Profile) -> Array:
     if profile is NO_PROFILE:
         bits[tables.counts.cumsum() < _GRAMMAR_SHARE * tables.counts.sum()] |= GRAMMAR
         bits[:_ARTICLES] |= ARTICLE
+    if Cues.is_in(tables.arrays):
+        is_listed, valences = Cues.read(tables.arrays).valences(phrase_keys(scan(list(tables.words))))
+        bits[is_listed & (valences != 0)] |= KNOWN
     phrases = Phrases.of(tables.arrays)
     bits[phrases.term[np.append(bits & (GRAMMAR | VAGUE) != 0, True)[phrases.words].all(axis=1)]] |= VAGUE
     return bits
