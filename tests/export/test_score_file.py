@@ -99,6 +99,16 @@ def test_a_scored_file_keeps_its_earlier_scores(cli, tmp_path):
     assert (row["connote_label"], row["connote2_label"]) == ("mine", "positive")
 
 
+def test_a_late_column_under_a_scores_name_is_scored_once_renamed(cli, tmp_path):
+    def score(name):
+        write_lines(tmp_path / "in.jsonl", [*[{"text": GOOD}] * 4096, {"text": BAD, name: "mine"}])
+        return cli("sentiment", "--file", "in.jsonl", "-o", "out.csv")
+
+    assert "Rename it" in score("connote_label").err
+    assert score("own_label").code == 0
+    assert read_csv(tmp_path / "out.csv")[-1]["own_label"] == "mine"
+
+
 def test_parquet_keeps_its_values(cli, tmp_path):
     table = pa.table(
         {

@@ -1,18 +1,23 @@
 """Each refusal says what to do, and doing it gives the right result."""
 
+import base64
 import gzip
+import io
 import json
 import re
 import shlex
 import shutil
+import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from connote.errors import ConnoteError, LimitExceeded
 from tests.reading.conftest import ROWS, table
-from tests.reading.test_formats import lines
+from tests.reading.test_formats import SHEET, lines, workbook
 from tests.reading.test_inspect import run
+from tests.reading.test_memory import stray_cell
 from tests.refusals import refused
 
 WORDS = ["Poor", "Fair", "Good"]
@@ -42,6 +47,22 @@ HEADERLESS = "".join(f"{rating}\t{text}, review, {text}\n" for text, rating, _ i
 BOTH_TAGS = {"domains": {"Bars": 2, "Pizza": 2}}
 SHOP = {"a.csv": "text,item\nGood,7\n", "meta.csv": "code,Shelf\n7,Lamps\n"}
 IN_LAMPS = {"domains": {"Lamps": 1}}
+TWO_KEYS = {"a.csv": "text,asin,sku\nGood,x,7\n", "meta.csv": "asin,sku,category\ny,7,Lamps\n"}
+# `a.csv`, with one review, under the password "secret".
+LOCKED_ZIP = base64.b64decode(
+    "UEsDBBQAAQAAAAAAIQD6ZZoaHwAAABMAAAAFAAAAYS5jc3bIiclbtN6sDlqdfntoJSjTsTelP/ELGaJb1EyEbhEXUEsBAhQAFAAB"
+    "AAAAAAAhAPplmhofAAAAEwAAAAUAAAAAAAAAAAAAAAAAAAAAAGEuY3N2UEsFBgAAAAABAAEAMwAAAEIAAAAAAA=="
+)
+
+
+def hidden_sheet():
+    book = openpyxl.Workbook()
+    book.create_sheet("Data").sheet_state = "hidden"
+    for row in SHEET:
+        book["Data"].append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
 
 # The file or files, the arguments that are refused, the advice {with what it leaves open}, and the result.
 CASES = [
@@ -79,6 +100,13 @@ CASES = [
     (SHOP, "a.csv --catalog meta.csv --domain Shelf", "--key {item=code}", IN_LAMPS),
     (SHOP, "a.csv --catalog meta.csv --key item=code", "--domain {Shelf}", IN_LAMPS),
     (SHOP, "a.csv --key item=code --domain Shelf", "--catalog {meta.csv}", IN_LAMPS),
+    (TWO_KEYS, "a.csv --catalog meta.csv", "--key {sku}", IN_LAMPS),
+    (rated([-1, 1]), "", "--scale -1-1", labels(1, 1)),
+    (SCALES, "five.csv ten.csv --scale 0-10", "--scale five.csv=1-5", labels(16, 12, 12)),
+    ("text,label,sentiment\nGood,0,1\n", "", "--label {sentiment}", labels(1, 0)),
+    (table([["Good", "a" * 301, "Lamps"]], ["text", "path", "Shelf"]), "", "--domain {Shelf}", IN_LAMPS),
+    ({"a.xlsx": hidden_sheet()}, "a.xlsx", "--sheet {Data}", {"kept": len(ROWS)}),
+    ({"a.csv": b"text\n" + b"\x01\x02\x03\x82" * 9}, "a.csv", "--encoding {cp437}", {"kept": 1}),
 ]
 
 
@@ -156,3 +184,67 @@ def test_labels_that_disagree_on_zero_are_read_once_written_as_words(read, save)
         read(signs, save(rated([0, 1], "label", "B")))
     report = read(signs, save(rated(["negative", "positive"], "label", "B"))).report
     assert {"labels": report.labels} == labels(2, 2, 1)
+
+
+def test_a_zip_with_a_password_is_read_once_unpacked(read, save, tmp_path):
+    with refused("has a password: unpack it"):
+        read(locked := save(LOCKED_ZIP, "shop.zip"))
+    with zipfile.ZipFile(locked) as archive:
+        archive.extractall(tmp_path / "unpacked", pwd=b"secret")
+    assert read(tmp_path / "unpacked").report.labels["positive"] == 1
+
+
+def test_a_workbook_is_read_once_its_stray_cell_is_deleted(read):
+    with pytest.raises(LimitExceeded, match="stray cell"):
+        read(content := stray_cell("XFD5000"))
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    assert book["Data"].dimensions.endswith("XFD5000")  # Where Ctrl+End goes.
+    book["Data"]["XFD5000"] = None
+    book["Data"]["XFD5000"].number_format = "0.00"  # The Delete key leaves a cell's format.
+    book.save(out := io.BytesIO())
+    assert read(out.getvalue()).report.kept == len(ROWS)
+
+
+def test_a_sheet_on_another_scale_is_named_in_full_or_alone(read, save, monkeypatch):
+    sheets = {
+        name: [["text", "rating"], *([f"{name} {number}", value] for number, value in enumerate(values))]
+        for name, values in {"Google": FIVE, "Booking": TEN}.items()
+    }
+    monkeypatch.chdir(save(workbook(**sheets), "a.xlsx").parent)
+    with refused("--scale 'a.xlsx, sheet Google=1-5'"):
+        read(Path("a.xlsx"), scale="1-10")
+    for owner in ("a.xlsx, sheet Google", "Google"):
+        assert {"labels": read(Path("a.xlsx"), scale=["1-10", f"{owner}=1-5"]).report.labels} == labels(
+            16, 16, 8
+        )
+
+
+@pytest.mark.parametrize(("between", "option"), [(" > ", {"depth": 1}), (", ", {"tags": True})])
+def test_too_many_categories_are_fewer_as_levels_or_tags(read, monkeypatch, between, option):
+    monkeypatch.setattr("connote_trainer.reading.categories.MAX_DOMAINS", 20)
+    content = placed(*(f"a{top}{between}b{below}" for top in range(5) for below in range(5)))
+    with pytest.raises(LimitExceeded, match=f"`{next(iter(option))}`"):
+        read(content)
+    assert read(content, **option).report.kept == 25
+
+
+@pytest.mark.parametrize(
+    ("wrong", "advice", "right"),
+    [
+        ({"scale": ["1-10", "1-5"]}, "as in --scale old.csv=1-5", {"scale": ["1-10", "old.csv=1-5"]}),
+        ({"scale": "5-1"}, "lowest rating first", {"scale": "1-5"}),
+        ({"rating": "rating", "label": "rating"}, "--rating or --label", {"label": "rating"}),
+        ({"encoding": "western"}, "try utf-8", {"encoding": "utf-8"}),
+    ],
+)
+def test_an_option_works_as_its_refusal_spells_it(read, save, wrong, advice, right):
+    path = save(rated(FIVE), "old.csv")
+    with refused(advice):
+        read(path, **wrong)
+    assert {"labels": read(path, **right).report.labels} == labels(8, 8, 4)
+
+
+def test_a_note_on_unreadable_dates_names_the_way_to_others(read):
+    content = "text,time,sent\nGood,noon,2026-03-04\n"
+    assert ["--date" in note for note in read(content).report.notes.counts] == [True]
+    assert read(content, date="sent").report.dates == ["2026-03-04"] * 2

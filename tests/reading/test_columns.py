@@ -63,6 +63,9 @@ def test_named_columns_are_found_in_any_spelling_and_under_a_title(read):
         "4 - Good",
         "Rated 4 out of 5 stars",
         "4-star",
+        "Bewertet mit 4 von 5 Sternen",
+        "星4つ",
+        "4.0 star rating",
     ],
 )
 def test_ways_to_write_four_stars(read, cell):

@@ -7,10 +7,12 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyarrow import feather
 
 from connote.errors import InputError
 from tests.reading.conftest import HEADER, ROWS, corpus, expected, listed, stream, table
 from tests.reading.test_formats import SHEET, archive, lines, workbook
+from tests.refusals import refused
 
 TEXTS = [row[0] for row in ROWS]
 PROSE = [
@@ -121,6 +123,14 @@ def test_notes_beside_tables_are_not_read_as_reviews(read, save):
         (["drugsTrain_raw.csv", "drugsTest_raw.csv"], [(-1, "")] * 2),
         (["books_train.csv", "books_test.csv", "dvd_train.csv"], [(-1, "books"), (-1, "books"), (-1, "dvd")]),
         (["year=2025/month=11/part-0.csv", "year=2026/month=1/part-0.csv"], [(-1, "")] * 2),
+        (["reviews_1700000000.csv", "reviews_1700086400.csv"], [(-1, "")] * 2),
+        (["export_3Mar2024.csv", "export_14Apr2024.csv", "export_15052024.csv"], [(-1, "")] * 3),
+        (["train.csv", "eval.csv", "holdout.csv", "part_a.csv", "FY24.csv"], [(-1, "")] * 5),
+        (["good.csv", "Bad reviews.csv"], [(1, ""), (0, "")]),
+        (["5_star.csv", "3 stars.csv", "1star.csv"], [(1, ""), (-1, ""), (0, "")]),
+        (["positive_set/a.csv", "negative_set/b.csv"], [(1, "a"), (0, "b")]),
+        (["Good Omens.csv", "Breaking Bad.csv"], [(-1, "Good Omens"), (-1, "Breaking Bad")]),
+        (["5 star hotels.csv", "2 star hotels.csv"], [(-1, "5 star hotels"), (-1, "2 star hotels")]),
         (["iphone_12.csv", "iphone_13.csv"], [(-1, "iphone_12"), (-1, "iphone_13")]),
         (["Books_5.csv", "Test Prep.csv"], [(-1, "Books_5"), (-1, "Test Prep")]),
     ],
@@ -128,6 +138,19 @@ def test_notes_beside_tables_are_not_read_as_reviews(read, save):
 def test_what_the_names_of_files_say(read, save, names, found):
     reviews = read(*(save(f"text\nreview {number}\n", name) for number, name in enumerate(names)))
     assert [row[1:] for row in corpus(reviews)] == found
+
+
+def test_numbered_names_are_one_set_until_the_user_says_otherwise(read, save):
+    stores = [save(f"text\nreview {number}\n", f"store_{number}.csv") for number in (1, 2)]
+    sheets = workbook(**{f"Store {number}": [["text"], [f"review {number}"]] for number in (1, 2)})
+    for files, apart in (stores, ["store_1", "store_2"]), ([sheets], ["Store 1", "Store 2"]):
+        reviews = read(*files)
+        assert len(reviews.paths) == 1
+        assert [count for note, count in reviews.report.notes.counts.items() if "--whole-names" in note] == [
+            2
+        ]
+        reviews = read(*files, whole_names=True)
+        assert ([path[-1] for path in reviews.paths], reviews.report.notes.counts) == (apart, {})
 
 
 def test_a_column_of_ratings_outranks_the_name_of_its_file(read, save):
@@ -204,6 +227,11 @@ def test_garbled_text_is_repaired(read, wrong):
         ("text site_category_lv2 site_category_lv1", {"text": 0, "domain": [2, 1]}),
         ("text age_category shop_category", {"text": 0, "domain": [2]}),
         ("text category shop_category", {"text": 0, "domain": [1]}),
+        ("date_review guest_comment id", {"text": 1, "date": 0}),
+        ("review_text_en rating_out_of_5 created_on", {"text": 0, "rating": 1, "date": 2}),
+        ("text secondary_category primary_category", {"text": 0, "domain": [2, 1]}),
+        ("_score _source.review_text _source.rating", {"text": 1, "rating": 2}),
+        ("text.text originalText.text rating.$numberInt", {"text": 0, "rating": 2}),
     ],
 )
 def test_columns_are_found_by_their_words(read, header, columns):
@@ -311,3 +339,106 @@ def test_a_catalogues_other_sheets_are_passed_over(read, save):
         "Products": [["sku", "category"], ["a", "Lamps"]],
     }
     assert read("text,sku\nGood,a\n", catalog=save(workbook(**sheets), "shop.xlsx")).paths == [("Lamps",)]
+
+
+def test_a_data_set_saved_by_hugging_face_or_as_feather(read, save):
+    about = {"info": {"features": {"label": {"_type": "ClassLabel", "names": ["fresh", "rotten"]}}}}
+    rows = pa.table({"text": ["Good", "Bad"], "label": [0, 1]}, metadata={"huggingface": json.dumps(about)})
+    with pa.ipc.new_stream(stream := io.BytesIO(), rows.schema) as writer:
+        writer.write(rows)
+    feather.write_feather(rows, file := io.BytesIO())
+    for name in ("dataset_info.json", "state.json"):
+        save('{"splits": {}}', f"set/{name}")
+    for source in save(stream.getvalue(), "set/data-00000-of-00001.arrow").parent, file.getvalue():
+        assert [row[:2] for row in corpus(read(source))] == [("Bad", 0), ("Good", 1)]
+
+
+def test_a_labels_words_outrank_its_number(read):
+    content = "text,label,label_text\nBad,1,negative\nGood,0,positive\n"
+    assert [row[:2] for row in corpus(read(content))] == [("Bad", 0), ("Good", 1)]
+
+
+@pytest.mark.parametrize(
+    "records",
+    [PLACES, [{"review": {"text": t, "rating": r}, "product": {"category": c}} for t, r, c in ROWS]],
+)
+def test_parquet_nests_as_json_does(read, records):
+    pq.write_table(pa.Table.from_struct_array(pa.array(records)), out := io.BytesIO())
+    assert corpus(read(out.getvalue())) == expected()
+
+
+def test_a_wrapped_value_goes_by_the_name_of_its_wrapper(read):
+    entries = [{"said": {"label": t}, "mark": {"label": r}, "shelf": {"name": c}} for t, r, c in ROWS]
+    assert corpus(read(json.dumps(entries), text="said", rating="mark", domain="shelf")) == expected()
+
+
+@pytest.mark.parametrize("options", [{}, {"header": False, "text": "1"}])
+def test_prose_with_no_space_after_its_commas_is_no_table(read, save, options):
+    texts = ["Broke in a week,sent it back", "Lovely fabric,true to size", "Rude staff,cold food,never again"]
+    assert [row[0] for row in corpus(read(save("\n".join([*texts, ""]), "a.txt"), **options))] == texts
+
+
+def test_a_review_titled_review_is_no_header(read):
+    with refused("--no-header"):
+        read(table([["2", "Great", TEXTS[0]], ["1", "Review", TEXTS[1]], ["2", "Fine", TEXTS[2]]], None))
+
+
+def test_files_that_end_in_their_label(read, save):
+    save("Good, cheap\nLovely\n", "set/polarity.pos")
+    reviews = read(save("Bad, dear\n", "set/polarity.neg").parent)
+    assert corpus(reviews) == [("Bad, dear", 0, ""), ("Good, cheap", 1, ""), ("Lovely", 1, "")]
+
+
+def test_fasttext_labels_may_come_last_and_name_a_category(read):
+    content = "Good, cheap __label__books __label__pos\nBad __label__neg __label__dvd\n"
+    assert corpus(read(content)) == [("Bad", 0, "dvd"), ("Good, cheap", 1, "books")]
+
+
+def test_a_folder_of_one_file_goes_with_those_beside_it(read, save):
+    files = [
+        save(f"Part {n}\nand more", f"set/{name}/{n}.txt") for n, name in enumerate(["toys", "toys", "dvd"])
+    ]
+    assert read(files[0].parent.parent).report.domains == {"dvd": 1, "toys": 2}
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        ["Grand Total", "5", "3.0"],
+        ["", "Total: 5 reviews", ""],
+        ["Average", "5 reviews", "3"],
+        ["", "Summe", "15"],
+    ],
+)
+def test_a_totals_row_may_be_marked_in_its_first_column(read, last):
+    rows = [["Total", "Dear petrol", "2"], ["Shell", "Total rubbish", "1"], ["Esso", "Average", "3"], last]
+    report = read(table(rows, ["brand", "text", "rating"])).report
+    assert (report.kept, report.skipped.counts) == (3, {"totals row": 1})
+
+
+def test_a_question_under_the_only_column_of_numbers_is_a_header(read):
+    rows = [["Why?", "How many stars?"], *(row[:2] for row in ROWS)]
+    assert read(table(rows, ["Q2", "Q1"]), text="Q2", rating="Q1").report.kept == len(ROWS)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        " / ".join,
+        lambda tags: '{{{},"{}"}}'.format(*tags),
+        lambda tags: json.dumps([{"title": tag} for tag in tags]),
+    ],
+)
+def test_ways_to_write_tags(read, write):
+    rows = [["Good", write(("Pizza", "Bars"))], ["Bad", write(("Bars", "Pizza"))]]
+    with refused("--tags"):
+        read(table(rows, ["text", "categories"]))
+    assert read(table(rows, ["text", "tags"]), tags=True).report.domains == {"Bars": 2, "Pizza": 2}
+
+
+def test_categories_that_look_like_several_are_noted(read):
+    content = "text,genres\nGood,Action|Indie\nBad,Action|Sport\n"
+    (note,) = read(content).report.notes.counts
+    assert "--separator" in note and "--tags" in note
+    assert read(content, separator="|").paths == [("Action", "Indie"), ("Action", "Sport")]
+    assert read(content, tags=True).report.notes.counts == {}

@@ -187,3 +187,4 @@ def test_a_field_a_line_is_not_taken_for_a_review_a_line(read, save):
     record = "product/productId: B1\nreview/score: 5.0\nreview/text: A fine, sharp knife.\n\n"
     with pytest.raises(InputError, match="one field of a review"):
         read(save(record * 3, "foods.txt"))
+    assert corpus(read("review/score,review/text\n5.0,Sharp\n")) == [("Sharp", 1, "reviews")]

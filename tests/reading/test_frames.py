@@ -81,3 +81,7 @@ def test_a_hugging_face_data_set_keeps_the_names_of_its_labels(tmp_path):
 
     reviews = read_reviews(Dataset(), ReadOptions(), tmp_path)
     assert {row["text"]: row["label"] for row in listed(reviews)} == {"Lovely": 1, "Awful": 0}
+
+
+def test_one_review_is_read_as_a_list_of_one_dictionary(tmp_path):
+    assert len(read_reviews([{"text": "One review"}], ReadOptions(), tmp_path)) == 1

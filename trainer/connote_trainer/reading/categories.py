@@ -28,6 +28,7 @@ ROOT: Placing = ((),)
 
 # Only with its semicolon: `R&D` and `Bath&reg` are names.
 _ENTITY = re.compile(r"&(?:amp;)*#?\w+;")
+_BETWEEN_TAGS = r'"?[,;|]"?| / | (?=#\D)|^\{"?|"?\}$'  # PostgreSQL writes `{Pizza,"Wine bars"}`.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 
 
@@ -67,8 +68,14 @@ def _refuse_tags(cells: Sequence[str], separator: str) -> None:
 
 def _tags_in(cell: str, separator: str) -> list[str]:
     if (items := _as_list(cell.strip())) is None:
-        items = re.split("[,;|]", cell) if separator == ">" else cell.split(separator)
-    return [" > ".join(path) for item in items if (path := _split(as_text(item), ">"))]
+        items = re.split(_BETWEEN_TAGS if separator == ">" else re.escape(separator), cell)
+    return [" > ".join(path) for item in items if (path := _split(_name_of(item), ">"))]
+
+
+def _name_of(item: Any) -> str:
+    """An API lists categories as objects, such as `{"alias": "pizza", "title": "Pizza"}`."""
+    keys = ("name", "title", "label", "description") if isinstance(item, dict) else ()
+    return as_text(next((item[key] for key in keys if key in item), item))
 
 
 def parse_placing(cells: Sequence[str], options: ReadOptions) -> Placing:
@@ -94,9 +101,9 @@ def paths_in(cell: str, separator: str) -> list[CategoryPath]:
     if items is None:
         return [_split(cell, separator)]
     parts = [
-        tuple(chain(*(_split(as_text(name), separator) for name in item)))
+        tuple(chain(*(_split(_name_of(name), separator) for name in item)))
         if isinstance(item, list)
-        else _split(as_text(item), separator)
+        else _split(_name_of(item), separator)
         for item in items
     ]
     several = any(isinstance(item, list) for item in items) or all(len(part) > 1 for part in parts)

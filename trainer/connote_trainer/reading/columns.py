@@ -26,58 +26,38 @@ TEXT = _groups(
     "content comment commenttext customerreview fullreview textreview feedback verifiedreviews",
     "reviews comments sentence message reviewdescription texte texto testo tekst kommentar commentaire "
     "comentario rezension avis reseña recensione отзыв текст 评论 评论内容 レビュー 本文 리뷰",
-    "*text *content *body *review *comment *comments *feedback",
+    "*text *content *body *review *comment *comments *feedback *tweet",
 )
 RATING = _groups(
     "rating ratings stars star starrating overall overallrating reviewrating reviewsrating reviewstars "
     "userrating customerrating score reviewscore",
     "rate sterne bewertung étoiles estrellas puntuación оценка рейтинг 评分 評価 평점",
 )
-LABEL = _groups("label sentiment polarity sentimentlabel", "labels reviewlabel")
-LIKELY_RATING = _groups("*rating *stars reviewerscore userscore overallscore reviewratingratingvalue")
-LIKELY_LABEL = _groups("*sentiment *polarity", "*recommended recommend recommendedind votedup liked")
+# Beside `label`, a data set's `label_text` says what its numbers mean.
+LABEL = _groups("labeltext labelname", "label sentiment polarity sentimentlabel", "labels reviewlabel")
+LIKELY_RATING = _groups(
+    "*rating *stars *overall reviewerscore userscore overallscore reviewratingratingvalue"
+)
+LIKELY_LABEL = _groups(
+    "*sentiment *sentiments *polarity",
+    "*recommended recommend recommendation recommendedind votedup liked ispositive",
+)
 DATE = _groups(
     "unixreviewtime",
     "date reviewdate reviewsdate reviewtime reviewedat datum fecha дата 日期 日付 날짜",
     "timestamp time datetime createdat created createtime timestampcreated at publishedat publishedatdate "
-    "datepublished dateposted datecreated dateofreview postedat submittedat recordeddate 时间 评论时间",
+    "datepublished dateposted datecreated datereview dateofreview postedat submittedat recordeddate "
+    "时间 评论时间",
     "*date *datetime *timestamp *time *created",
     "*updated updatedat",
 )
-_ABOUT_SOMETHING_ELSE = frozenset(
-    [
-        "average",
-        "avg",
-        "mean",
-        "total",
-        "num",
-        "number",
-        "count",
-        "has",
-        "helpful",
-        "vote",
-        "votes",
-        "reply",
-        "response",
-        "owner",
-        "answer",
-        "title",
-        "parent",
-        "product",
-        "seller",
-        "content",
-        "age",
-        "price",
-        "predicted",
-        "sentiment",
-        "rating",
-        "release",
-        "birth",
-        "scrape",
-        "scraped",
-        "crawl",
-    ]
+_ABOUT_SOMETHING_ELSE = re.compile(
+    r"\b(average|avg|mean|total|num|number|count|has|helpful|votes?|reply|response|owner|developer|answer"
+    r"|title|parent|product|seller|content|age|price|predicted|sentiment|rating|label|id|release|birth"
+    r"|scraped?|crawl|(date|time|score|stars)(?=.* review$)) "
 )
+_QUALIFIER = re.compile(r"( (label|value|name|en|utc|on|clean(ed)?|out of.*))+$")
+_WRAPPED = re.compile(r"\.(label|value|text|name|\$\w+)$")  # As in `content.label` and `date.$date`.
 USER = _groups("userid reviewerid customerid authorid reviewuserid authorsteamid", "user username")
 KEYS = ("parentasin", "asin", "productid", "itemid", "businessid", "gmapid", "sku", "clothingid", "id")
 PRODUCT = _groups(*KEYS[:-1], "appid placeid listingid", "product productname producttitle itemname")
@@ -89,15 +69,17 @@ _LEVELS = (
     _groups("department departmentname dept"),
     _groups(
         "category categoryname productcategory productcategoryname domain cat",
-        "producttype genre path kategorie catégorie categoría categoria категория 类别 分类 カテゴリ",
+        "primarycategory producttype genre path kategorie catégorie categoría categoria категория "
+        "类别 分类 カテゴリ",
     ),
-    _groups("subcategory subcategoryname subcat productsubcategory subdomain"),
-    _groups("subsubcategory"),
+    _groups("subcategory subcategoryname subcat productsubcategory subdomain", "secondarycategory"),
+    _groups("subsubcategory", "tertiarycategory"),
 )
 _BELOW_DEPARTMENT = _groups("class classname aisle")
 _NUMBERED_LEVEL = re.compile(r"(cat|category(?:level|lvl?|l)?|level|lvl|l|domain)(\d\d?)")
 _LIKELY_LEVEL = re.compile(r"(.*category(?:level|lvl?|l)?)(\d\d?)")
-_LIKELY_CATEGORY = _groups("*category *categories *department *genre")
+_LIKELY_CATEGORY = _groups("*category *categories *department *genre *genres")
+_TAGS = _groups("*tags")
 _CATEGORY = frozenset().union(*_PATH, *_MAIN, *_BELOW_DEPARTMENT, *(g for level in _LEVELS for g in level))
 
 
@@ -129,17 +111,21 @@ def _keys(name: str) -> frozenset[str]:
     """The entries of a group that a name matches."""
     if name.startswith(PARENT):  # The text, rating and date of a shop are not those of its reviews.
         return _keys(name.removeprefix(PARENT)) & _CATEGORY.union(*_LIKELY_CATEGORY, *PRODUCT)
-    words = words_of(name)
-    if words[1:] and words[-1] in ("label", "value", "name"):  # As in `content.label`.
-        words.pop()
-    by_word = [f"*{words[-1]}"] if words and _ABOUT_SOMETHING_ELSE.isdisjoint(words[:-1]) else []
-    return frozenset((plain_name(name), *by_word))
+    words = _QUALIFIER.sub("", " ".join(words_of(re.sub(r"\.\$.*", "", name))))
+    by_word = [] if _ABOUT_SOMETHING_ELSE.search(words) else [f"*{words.rpartition(' ')[2]}"]
+    # A search engine's `_score` is its own, and no rating.
+    return frozenset(by_word).union(() if name.startswith("_") else _plain(*_spellings(name)))
+
+
+def _spellings(name: str) -> tuple[str, str, str]:
+    """The ways to name a column, from the most exact."""
+    return name, name.removeprefix(PARENT), _WRAPPED.sub("", name.removeprefix(PARENT))
 
 
 def _matcher(given: Sequence[str | None], *usual: Groups) -> Callable[[str], bool]:
     """Match the columns that the user named or, if they named none, the usual ones."""
     if named := _plain(*given):
-        return lambda name: not named.isdisjoint(_plain(name, name.removeprefix(PARENT)))
+        return lambda name: not named.isdisjoint(_plain(*_spellings(name)))
     entries = frozenset[str]().union(*chain(*usual))
     return lambda name: not entries.isdisjoint(_keys(name))
 
@@ -168,6 +154,7 @@ def wanted_in_reviews(options: ReadOptions, all_columns: bool = False) -> Wanted
         sheet=options.sheet,
         header=options.header,
         encoding=options.encoding,
+        whole_names=options.whole_names,
         all_columns=all_columns,
     )
 
@@ -251,7 +238,8 @@ def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str
             f"the categories could be in {listing(spelled)}. Choose with --domain, once for each level.",
             candidates=spelled,
         )
-    likely = _numbered_levels(names, _LIKELY_LEVEL) or [tuple(filter(None, [_sole(names, _LIKELY_CATEGORY)]))]
+    sole = _sole(names, _TAGS * options.tags + _LIKELY_CATEGORY)
+    likely = _numbered_levels(names, _LIKELY_LEVEL) or [(sole,) if sole else ()]
     domain = choices[0] if choices else likely[0] if len(likely) == 1 else ()
     return domain, None if main in domain else main
 
@@ -266,10 +254,10 @@ def _numbered_levels(names: Sequence[str], pattern: re.Pattern[str]) -> list[tup
 
 def named(names: Sequence[str], name: str, option: str, what: str = "columns") -> str:
     """The column that the user named, however they spelt it."""
-    for spelling in (name, PARENT + name):
-        found = [each for each in names if plain_name(each) == plain_name(spelling)]
-        if spelling in found or len(found) == 1:
-            return spelling if spelling in found else found[0]
+    for exactness in range(3):
+        found = [each for each in names if plain_name(_spellings(each)[exactness]) == plain_name(name)]
+        if name in found or len(found) == 1:
+            return name if name in found else found[0]
     raise InputError(f"{option} {name!r} is not one of the {what}: {listing(names)}.", candidates=names[:40])
 
 
@@ -300,7 +288,7 @@ def _sole(names: Sequence[str], likely: Groups) -> str | None:
 
 
 def _category_matcher(options: ReadOptions) -> Callable[[str], bool]:
-    usual = _matcher(options.domain, (_CATEGORY,), _LIKELY_CATEGORY)
+    usual = _matcher(options.domain, (_CATEGORY,), _LIKELY_CATEGORY, _TAGS * options.tags)
     levels = () if options.domain else (_NUMBERED_LEVEL, _LIKELY_LEVEL)
     return lambda name: usual(name) or any(level.fullmatch(plain_name(name)) for level in levels)
 

@@ -15,7 +15,7 @@ from connote_trainer.reading.options import NO_DATE
 
 Days = NDArray[np.int32]
 _EPOCH = date(1970, 1, 1)
-_TIME = r"(?i)T?\d\d?:\d\d(:\d\d([.,]\d+)?)? *([ap]\.?m\.?)? *(Z|UTC|GMT)?( ?[+-]\d\d:?(\d\d)?)?"
+_TIME = r"(?i)T?\d\d?:\d\d(:\d\d([.,]\d+)?)? *([ap]\.?m\.?)? *(Z|UTC|GMT)?( ?[+-]\d\d?:?(\d\d)?)?"
 _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs ro hu tr el ru uk id ar hi"
 # The range of numbers that stands for each way to count time, how many make a day, and the day 0.
 _COUNTS = (

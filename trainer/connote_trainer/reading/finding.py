@@ -9,19 +9,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from connote.errors import InputError
-from connote_trainer.reading.names import Place, category_names, label_names
+from connote_trainer.reading.names import Place, label_names, places
 from connote_trainer.reading.sources import File, Folder, Frame, Source, decodable
 
 _DATA_SUFFIX = re.compile(
-    r"(\.(csv|tsv|tab|txt|json|jsonl|ndjson|parquet|pq|xlsx|xlsm|xlsb|xls|ods|review|zip|gz|bz2|xz))+$", re.I
+    r"(\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|pq|arrow|feather|xls[xmb]?|ods|review|zip|gz|bz2|xz))+$", re.I
 )
-_CLUTTER = re.compile(r"\.|~\$|__MACOSX$|_SUCCESS$|_temporary$|(?i:readme|licen[cs]e)(\.|$)")
-_TEXT_FILE = re.compile(r"\.txt(\.(gz|bz2|xz))?$", re.I)
+_CLUTTER = re.compile(
+    r"\.|~\$|(__MACOSX|_SUCCESS|_temporary|(dataset[-_](infos?|dict|metadata)|state)\.json)$"
+    r"|(?i:readme|licen[cs]e)(\.|$)"
+)
+_TEXT_FILE = re.compile(r"\.(txt|pos|neg|train|test|valid)(\.(gz|bz2|xz))?$", re.I)
 _MANY_REVIEWS = re.compile(r"reviews|part|chunk|shard|batch|page|train|test|data|\d{4}-\d\d", re.I)
 _NOT_PROSE = re.compile(rb"\s*(?:\[?\s*\{|<review>|__label__|[^\n]*\t|[\w ]+(?:[,;|]\w[\w ]*)+\r?\n)")
 
@@ -82,7 +85,14 @@ def _gather_documents(files: list[File], ignored: list[str]) -> tuple[Sequence[S
     siblings: dict[tuple[str, ...], list[File]] = defaultdict(list)
     for file in files:
         siblings[file.parts[:-1]] += [file] if file.may_be_prose else []
-    folders = [Folder(group) for group in siblings.values() if group and _hold_one_review_each(group)]
+    verdicts = {parts: _hold_one_review_each(group) for parts, group in siblings.items() if group}
+    # A folder of one file shows little, so it goes with the others at its depth.
+    depths = {len(parts) for parts, verdict in verdicts.items() if verdict}
+    folders = [
+        Folder(siblings[parts])
+        for parts, verdict in verdicts.items()
+        if verdict or (verdict is None and len(parts) in depths)
+    ]
     # The text files above such folders are lists of links and notes.
     above = {folder.parts[:depth] for folder in folders for depth in range(len(folder.parts))}
     gathered = {file for folder in folders for file in folder.files}
@@ -91,44 +101,24 @@ def _gather_documents(files: list[File], ignored: list[str]) -> tuple[Sequence[S
     return [*others, *folders], ignored + [name for file, name in notes.items() if file not in gathered]
 
 
-def _hold_one_review_each(files: list[File]) -> bool:
+def _hold_one_review_each(files: list[File]) -> bool | None:
     """Short text files do if they are numbered, many or in a label's folder, unless they are a few lists."""
-    stems = [_DATA_SUFFIX.sub("", file.parts[-1]) for file in files]
-    content = b""
+    stem, content = _DATA_SUFFIX.sub("", files[0].parts[-1]), b""
     with suppress(Exception), files[0].open() as stream:  # Reading it properly reports the failure.
         content = stream.read(20_000)
-    if len(content) == 20_000 or _NOT_PROSE.match(content) or _MANY_REVIEWS.search(stems[0]):
+    if len(content) == 20_000 or _NOT_PROSE.match(content) or _MANY_REVIEWS.search(stem):
         return False
     lines = sum(bool(line.strip()) for line in content.splitlines())
-    labelled, numbered = label_names(files[0].parts[-2:-1]), bool(re.search(r"\d", stems[0]))
+    labelled, numbered = label_names(files[0].parts[-2:-1]), bool(re.search(r"\d", stem))
     if lines < 4 or re.search(rb"\n\r?\n.", content):  # It has paragraphs, so it is no list.
-        return bool(labelled or (numbered and files[1:]) or (lines == 1 and files[2:]) or files[50:])
+        return bool(labelled or (numbered and files[1:]) or (lines == 1 and files[2:]) or files[50:]) or None
     return bool((labelled and numbered) or files[10 if labelled or numbered else 50 :])
 
 
-def places(sources: Sequence[Source]) -> dict[Source, Place]:
-    """Name a category and a label for each source, after the folders and files that tell sources apart."""
-    whole = {
-        source: [decodable(_DATA_SUFFIX.sub("", part)) for part in source.parts]
-        for source in sources
-        if not isinstance(source, Frame)
-    }
-    folders = zip(*(parts[:-1] for parts in whole.values()), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
-    # A partitioned data set has folders such as `category=Books`.
-    telling = {
-        source: [part.rpartition("=")[2] for part in parts[shared:]] for source, parts in whole.items()
-    }
-    categories = category_names(chain(*telling.values()))
-    labels = label_names(chain(*telling.values(), *(parts[-2:] for parts in whole.values())))
-    same_name = len(telling) > 1 and len({categories[parts[-1]] for parts in telling.values()}) == 1
-    found: dict[Source, Place] = {}
-    for source, parts in telling.items():
-        label = next(
-            (labels[name] for name in reversed(whole[source][-2:-1] + parts) if name in labels), None
-        )
-        found[source] = Place(tuple(categories[name] for name in (parts[:-1] if same_name else parts)), label)
-    return found
+def places_of(sources: Sequence[Source], whole_names: bool) -> dict[Source, Place]:
+    files = [source for source in sources if not isinstance(source, Frame)]
+    paths = [[decodable(_DATA_SUFFIX.sub("", part)) for part in file.parts] for file in files]
+    return dict(zip(files, places(paths, whole_names), strict=True))
 
 
 def _is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -167,7 +157,7 @@ def _members(path: Path, ignored: list[str]) -> list[File]:
 def _holds_data(inside: PurePath, name: str, ignored: list[str]) -> bool:
     if any(_CLUTTER.match(part) for part in inside.parts):
         return False
-    if not _DATA_SUFFIX.search(inside.name):
+    if not (_DATA_SUFFIX.search(inside.name) or _TEXT_FILE.search(inside.name)):
         ignored.append(decodable(name))
         return False
     return True

@@ -32,6 +32,7 @@ class Wanted:
     sheet: str | None = None
     header: bool = True
     encoding: str | None = None
+    whole_names: bool = False
     all_columns: bool = False
 
 
@@ -50,9 +51,7 @@ class Grid:
     encoding: str | None = None
     notes: Sequence[tuple[str, int]] = ()  # Each with its row number, or 0 if it is about the file.
     place: Place = field(default_factory=Place)  # What the sheet's name says.
-    value_names: Mapping[str, list[str]] = field(
-        default_factory=dict
-    )  # For columns that store numbers for words.
+    value_names: Mapping[str, list[str]] = field(default_factory=dict)  # Where numbers stand for words.
 
     def strings(self, name: str | None) -> pa.Array:
         """A column of any type as text, with empty strings for missing values, or for no column."""
@@ -127,6 +126,10 @@ def as_mask(column: pa.Array) -> NDArray[np.bool_]:
     return column.to_numpy(zero_copy_only=False)
 
 
+def matches(column: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return as_mask(pc.match_substring_regex(column, pattern))
+
+
 def is_blank(column: pa.Array) -> NDArray[np.bool_]:
     return as_mask(pc.or_(pc.utf8_is_space(column), pc.equal(column, "")))
 
@@ -135,7 +138,9 @@ def header_score(cells: Sequence[str], wanted: Wanted) -> tuple[bool, int, int]:
     """How much a row looks like the header: it is the one that holds the column names."""
     known = [cell for cell in cells if len(cell) < 200 and wanted.heading(cell)]
     filled = sum(bool(cell.strip()) for cell in cells)
-    return any(map(wanted.essential, known)), len(known), filled
+    # A review may be titled "Review", but a header has no rating beside that.
+    rated = len(known) == 1 and any(len(cell) == 1 and cell.isdigit() and cell not in known for cell in cells)
+    return any(map(wanted.essential, known)) and not rated, len(known), filled
 
 
 def column_names(cells: Iterable[str], header: bool = True) -> list[str]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from connote.errors import ConnoteError, InputError
 from connote_trainer.reading.categories import Placing
 from connote_trainer.reading.options import ReadOptions
-from connote_trainer.reading.ratings import Kind, Ratings, parse_mark
+from connote_trainer.reading.ratings import Kind, Ratings
 from connote_trainer.reading.rows import Mask, Rows, located
 from connote_trainer.reading.scales import refuse_lower_half
 
@@ -30,10 +30,9 @@ class Marks:
         """The kind and value of each row's mark."""
         column = rows.columns.rating or rows.columns.label
         kinds, values = np.zeros(len(keep), np.int8), np.full(len(keep), np.nan, np.float32)
-        if column is None:
-            kinds[:], values[:], _ = parse_mark(rows.label or "")
-            return kinds, values
-        cells, codes = rows.grid.distinct([column])
+        cells, codes = (
+            rows.grid.distinct([column]) if column else ([(rows.label or "",)], np.zeros_like(keep, int))
+        )
         others = [cells[code][0] for code in np.unique(codes[keep])]
         # The category matters only if it may have a scale of its own.
         placings = rows.placing_of_row * bool(self._wide or self._owners)
@@ -47,7 +46,7 @@ class Marks:
             whose = owner or (rows.origin if self._several_sources or rows.grid.sheet else "")
             try:
                 mark = self.ratings.read(
-                    cells[pair % len(cells)][0], column, not rows.columns.rating, whose, others
+                    cells[pair % len(cells)][0], column or "", bool(rows.columns.label), whose, others
                 )
             except ConnoteError:
                 with located(rows.position(int(np.flatnonzero(keep)[(index == number).argmax()]))):
@@ -72,10 +71,11 @@ class Marks:
     def _owner(self, origin: str, categories: list[str]) -> str:
         """The name in `--scale NAME=1-5` that a row falls under: a category, or a file's name or pattern."""
         folded = [name.casefold() for name in categories]
-        file = PurePath(origin.partition(", sheet ")[0])
+        path, _, sheet = origin.partition(", sheet ")
+        file = PurePath(path)
         for name in self._owners:
             if (
-                name == origin
+                name in (origin, sheet)
                 or name.casefold() in folded
                 or any(each.match(name) for each in (file, *file.parents))
             ):

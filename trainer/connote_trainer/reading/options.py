@@ -67,6 +67,7 @@ class ReadOptions:
     ] = None
     tags: Annotated[bool, About("The category column is a list of tags, in no order.")] = False
     sheet: Annotated[str | None, About("Read only this sheet of a workbook.", metavar="NAME")] = None
+    whole_names: Annotated[bool, About("Keep files such as store_1 and store_2 as two categories.")] = False
 
     def __post_init__(self) -> None:
         # Callers may give these as a person would write them.

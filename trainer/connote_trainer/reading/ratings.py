@@ -19,21 +19,12 @@ FIVE_STARS = Scale(1.0, 5.0)
 # The middle quarter of a scale is neutral: 3 of 1-5, or 5 and 6 of 1-10.
 _NEUTRAL_BAND = 0.125
 MISSING = frozenset(("", "-", "--", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"))
-_UNRATED = MISSING | {
-    "none",
-    "unrated",
-    "not rated",
-    "no rating",
-    "unlabeled",
-    "unlabelled",
-    "unsup",
-    "unknown",
-}
+_UNRATED = re.compile(r"none|un(rated|labell?ed|sup|known)|not rated|no rating")
 _WORDS = {
     word: value
     for value, words in {
-        1.0: "positive pos good true yes y recommended like positiv positif positivo 好评 正面",
-        -1.0: "negative neg bad false no n notrecommended dislike negativ négatif negativo 差评 负面",
+        1.0: "positive pos good true yes y recommended like fresh positiv positif positivo 好评 正面",
+        -1.0: "negative neg bad false no n notrecommended dislike rotten negativ négatif negativo 差评 负面",
         0.0: "neutral neu mixed neutre neutro 中评 中性",
     }.items()
     for word in words.split()
@@ -44,8 +35,9 @@ _STARS = r"[- ]*(?:st(?:ar|er|el)\w*|étoiles?|estrel\w+|points?|つ?星|分|★
 _ONE_NUMBER = re.compile(rf"(?:rated|rating:?|label_)? *({_NUMBER}){_STARS}\.?")
 # A rating and the top of its scale, in either order, with any words: "4 van 5 sterren", "5つ星のうち4.0".
 _TWO_NUMBERS = re.compile(
-    rf"\D{{0,10}}?({_NUMBER})(?: */ *|\D{{0,12}}[^\W\d]\D{{0,12}}?)({_NUMBER})\D{{0,12}}"
+    rf"\D{{0,20}}?({_NUMBER})(?: */ *|\D{{0,12}}[^\W\d]\D{{0,12}}?)({_NUMBER})\D{{0,12}}"
 )
+_CAPTIONED = re.compile(r"[^\d#-]{0,12}(\d\d?(?:[.,]\d)?)\D*")  # "4 - Good", "星4つ".
 _TOPS = (5, 10, 20, 100)
 
 
@@ -66,7 +58,7 @@ class Mark(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_mark(cell: str) -> Mark:
     cell = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("\ufe0f", "").split()).strip("\"'")
-    if cell in _UNRATED:
+    if cell in MISSING or _UNRATED.fullmatch(cell):
         return Mark(Kind.NONE)
     word = re.sub(r"^(very|somewhat|slightly|strongly|extremely)|[ _]", "", cell.removeprefix("__label__"))
     if word in _WORDS:
@@ -101,7 +93,7 @@ class Ratings:
         low, high, words = scale = declared or FIVE_STARS
         word = " ".join(cell.casefold().split())
         mark = Mark(Kind.RATING, words.index(word) + 1) if word in words else parse_mark(cell)
-        if mark.kind == Kind.UNREADABLE and (captioned := re.fullmatch(r"(\d\d?)\b\D+", word)):  # "4 - Good"
+        if mark.kind == Kind.UNREADABLE and (captioned := _CAPTIONED.fullmatch(word)):
             mark = parse_mark(captioned[1])
         if self._unrated and (cell.strip() == self._unrated or mark.value == parse_mark(self._unrated).value):
             return Mark(Kind.NONE)

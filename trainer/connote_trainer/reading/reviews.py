@@ -1,5 +1,6 @@
 """Reads files and tables of reviews into one de-duplicated, shuffled stream."""
 
+import re
 import tempfile
 import zlib
 from collections import Counter
@@ -17,7 +18,7 @@ from connote.taxonomy import path_name
 from connote_trainer.reading.catalog import Catalog
 from connote_trainer.reading.categories import CategoryPath
 from connote_trainer.reading.dates import Days, as_date, settle_dates
-from connote_trainer.reading.finding import find_sources, places
+from connote_trainer.reading.finding import find_sources, places_of
 from connote_trainer.reading.intake import Intake
 from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import NO_DATE, ReadOptions
@@ -31,6 +32,7 @@ _CHECKED = ("fingerprint", "length", "user", "product", "day_first", "value")
 _UNCLEAR_DATE = (
     "day and month could be either way round, so kept without a date; pass --date-order dmy or mdy"
 )
+_JOINED = re.compile(r"^[^>]*([|;»›]| / |,.*,)[^>]*$")
 SCHEMA = pa.schema(
     {
         "text": pa.large_string(),
@@ -158,6 +160,9 @@ class Reviews:
             report.notes.add("no rating is above the middle of the scale; check --scale", 1, [])
         for path, count in zip(self.paths, path_counts.tolist(), strict=True):
             report.domains[path_name(path)] = report.domains.get(path_name(path), 0) + count
+        if 2 * len(joined := [name for name in report.domains if _JOINED.search(name)]) > len(self.paths):
+            note = "category that looks like several; --separator splits a path, and --tags a list"
+            report.notes.add(note, len(joined), joined)
         return path_counts.tolist()
 
 
@@ -177,7 +182,7 @@ def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
         workdir.mkdir(parents=True, exist_ok=True)
         intake = Intake(options, Path(tempfile.mkdtemp(prefix="reviews-", dir=workdir)), len(sources) > 1)
         intake.report.notes.add("file of another type, not read", len(ignored), ignored)
-        named = places(sources)
+        named = places_of(sources, options.whole_names)
         for source in sources:
             before = intake.report.rows
             for rows in read_rows(source, options, catalog, named.get(source, Place())):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,13 +17,15 @@ from connote_trainer.reading.catalog import Catalog
 from connote_trainer.reading.categories import Placing, parse_placing, placings_of
 from connote_trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
 from connote_trainer.reading.formats import read_grids
-from connote_trainer.reading.grids import Grid, as_mask
+from connote_trainer.reading.grids import Grid, as_mask, matches
 from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import ReadOptions
 from connote_trainer.reading.ratings import MISSING
 from connote_trainer.reading.sources import Source
 
-_TOTALS = r"(?i)^\s*(?:grand |sub)?totals?\s*:?\s*$"
+_TOTAL = r"(grand |sub)?totals?|summe|gesamt|totaal|totale|итого|合计|合計"
+_COUNT = r"[\s:]*(\d\S*( \pL+)?)?\s*$"
+_ONE_CATEGORY = "numbered name taken for a part of one set; --whole-names makes each a category"
 _NUMERIC = re.compile(r" *\d[^a-z]*")
 Mask = NDArray[np.bool_]
 
@@ -86,6 +88,8 @@ def read_rows(
             else:
                 names = (*place.categories, *grid.place.categories) if place else ()
                 placings, codes = [parse_placing(names, options)], np.zeros(len(grid.numbers), np.intp)
+                if place and (place.lost_number or grid.place.lost_number) and origin != previous:
+                    grid = replace(grid, notes=[*grid.notes, (_ONE_CATEGORY, 0)])
         label = (grid.place.label or place.label) if place and options.labels else None
         not_reviews = _not_reviews(grid, columns, at_top=origin != previous and options.header)
         yield Rows(origin, grid, columns, key, not_reviews, label, placings, codes, matched)
@@ -103,15 +107,17 @@ def joined(texts: Sequence[pa.Array]) -> pa.Array:
 def _not_reviews(grid: Grid, columns: Columns, at_top: bool) -> dict[str, Mask]:
     name, other = columns.text[0], columns.rating or columns.label or columns.text[0]
     text = grid.strings(name)
-    repeated = as_mask(pc.equal(text, name))
+    first = grid.strings(grid.table.schema.names[0])
     further = _further_headers(grid) if at_top and grid.format.startswith(("CSV", "TSV", "workbook")) else 0
     return {
         "damaged row": np.zeros(len(text), bool) if grid.damaged is None else grid.damaged,
-        "repeated header": repeated & as_mask(pc.equal(grid.strings(other), other))
-        if repeated.any()
-        else repeated,
+        "repeated header": as_mask(pc.equal(text, name)) & as_mask(pc.equal(grid.strings(other), other)),
         "further header row": np.arange(len(text)) < further,
-        "totals row": as_mask(pc.match_substring_regex(text, _TOTALS)),
+        "totals row": matches(text, rf"(?i)^\s*({_TOTAL}){_COUNT}")
+        | (
+            matches(text, f"^{_COUNT}")
+            & matches(first, rf"(?i)^\s*({_TOTAL}|sum|count|average|mean){_COUNT}")
+        ),
     }
 
 
@@ -122,10 +128,9 @@ def _further_headers(grid: Grid) -> int:
 
     def is_header(row: int) -> bool:
         cells = [cells[row].strip() for cells in numeric]
-        worded = sum(cell.lower() not in MISSING for cell in cells)
-        return (worded > 1 or (len(cells) > 2 and not columns[0][row])) and not any(
-            map(_NUMERIC.fullmatch, cells)
-        )
+        worded = sum(1 + ("?" in cell) for cell in cells if cell.lower() not in MISSING)
+        enough = worded > 1 or (len(cells) > 2 and not columns[0][row])
+        return enough and not any(map(_NUMERIC.fullmatch, cells))
 
     if all(cells[1:] and cells[1].startswith('{"') for cells in columns):
         return 2

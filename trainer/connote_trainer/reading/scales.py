@@ -50,10 +50,11 @@ def refuse_lower_half(scale: Scale, groups: Mapping[str, Counter[float]], are_fi
         top = next((top for top in (5, 10, 20, 50) if max(counts, default=0) <= top <= scale.high / 2), 0)
         # Where reviews are truly bad, most give the lowest ratings.
         high = sum(count for rating, count in counts.items() if rating > 0.6 * top)
+        own = Scale(min([1, *counts]), top)
         if top and counts.total() >= enough and high >= counts.total() * (0 if are_files else 0.3):
             raise InputError(
                 f"All {counts.total():,} ratings of {name} keep to the lower half of the scale {scale}. If "
-                f"they are on another, add {scale_option(name, Scale(scale.low, top))}; if they are really "
+                f"they are on another, add {scale_option(name, own)}; if they are really "
                 f"that low, add {scale_option(name, scale)}."
             )
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 from connote.errors import ConnoteError, InputError
 from connote_trainer.reading.formats.decoding import Decoded
 from connote_trainer.reading.formats.delimited import is_table, read_delimited
-from connote_trainer.reading.formats.frames import read_frame, size_of
+from connote_trainer.reading.formats.frames import read_arrow, read_frame, size_of
 from connote_trainer.reading.formats.json_text import read_json
 from connote_trainer.reading.formats.parquet import read_parquet
 from connote_trainer.reading.formats.plain import read_folder, read_lines
@@ -58,6 +58,9 @@ def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
     if magic.startswith(b"PAR1"):
         with _seekable(stream, file) as content:
             yield from read_parquet(content, file, wanted)
+    elif magic.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
+        with _seekable(stream, file) as content:
+            yield from read_arrow(content, wanted)
     elif magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         with _seekable(stream, file) as content:
             yield from read_workbook(content, file, wanted)
@@ -77,7 +80,7 @@ def _read_text(blocks: Iterator[bytes], file: File, wanted: Wanted) -> Iterator[
         return read_tagged(chain([head], blocks), wanted)
     if _FIELD_A_LINE.match(head):
         raise InputError("each line is one field of a review (`name: value`). Save it as CSV or JSON Lines.")
-    labelled = bool(re.match(rb"\s*__label__", head))
+    labelled = bool(re.match(rb"\s*(.*[ \t])?__label__", head))
     if labelled or (file.may_be_prose and not is_table(head, wanted)):
         return read_lines(chain([head], blocks), labelled, wanted)
     return read_delimited(chain([head], blocks), wanted)

@@ -1,11 +1,10 @@
 """CSV and TSV. The header and the delimiter are the pair that yields the most known column names."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
-from statistics import median_low
+from statistics import median_low, mode
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ from connote_trainer.reading.grids import (
 _DELIMITERS = {b"\t": "TSV", b",": "CSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _ONE_COLUMN = b"\x1f"
 _NOT_A_ROW = re.compile(rb"\s*(?:sep=.|```\w*)?\s*$")
+_CODE = re.compile(r" ?[!-~]*|[\d\W]+")
 _dialect = cache(Dialect)
 
 
@@ -75,14 +75,14 @@ def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
 def is_table(head: bytes, wanted: Wanted) -> bool:
     """Whether text has columns or a header, and is not just lines of prose."""
     header = _named_header(head, wanted) if wanted.header else None
-    return bool(_regular_delimiter(head) or (header and (header.has_columns or header.number == 1)))
+    return bool(_regular_delimiter(head, wanted) or (header and (header.has_columns or header.number == 1)))
 
 
 def _find_header(head: bytes, wanted: Wanted) -> _Line | None:
     """With no known name anywhere, the first row that fills its columns is the one to show the user."""
     if wanted.header and (header := _named_header(head, wanted)):
         return header
-    lines = list(_lines(head, _regular_delimiter(head) or _ONE_COLUMN))
+    lines = list(_lines(head, _regular_delimiter(head, wanted) or _ONE_COLUMN))
     filled = [sum(map(bool, line.cells)) for line in lines]
     enough = median_low(filled) if wanted.header and lines else 0
     return next((line for line, count in zip(lines, filled, strict=True) if count >= enough), None)
@@ -102,15 +102,24 @@ def _named_header(head: bytes, wanted: Wanted) -> _Line | None:
     return best if best and header_score(best.cells, wanted)[0] else None
 
 
-def _regular_delimiter(head: bytes) -> bytes | None:
+def _regular_delimiter(head: bytes, wanted: Wanted) -> bytes | None:
     """The delimiter that splits most rows into one number of cells."""
     shares = {}
     for delimiter in _DELIMITERS:
         lines = list(_lines(head, delimiter))
-        widths = Counter(len(line.cells) for line in lines if line.has_columns)
-        if 3 * widths.total() > 2 * len(lines):
-            shares[delimiter] = max(widths.values()) / len(lines)
+        rows = [line.cells for line in lines if line.has_columns]
+        if 3 * len(rows) > 2 * len(lines):
+            width = mode(map(len, rows))
+            rows = [row for row in rows if len(row) == width]
+            asked = any(wanted.known(str(number)) for number in range(2, width + 1))
+            if asked or delimiter == b"\t" or any(map(_holds_values, zip(*rows, strict=True))):
+                shares[delimiter] = len(rows) / len(lines)
     return max(shares, key=shares.__getitem__, default=None)
+
+
+def _holds_values(cells: Sequence[str]) -> bool:
+    """Numbers, codes and names that recur. Prose that is cut at its commas has no such column."""
+    return 2 * len(set(cells)) <= len(cells) or 2 * sum(map(bool, map(_CODE.fullmatch, cells))) > len(cells)
 
 
 def _lines(head: bytes, delimiter: bytes) -> Iterator[_Line]:

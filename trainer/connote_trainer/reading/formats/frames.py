@@ -1,7 +1,7 @@
-"""Tables that are already in memory: pandas, Polars or Arrow, a dict of columns, or dicts one by one."""
+"""Arrow's tables, and those in memory: pandas, Polars, a dict of columns, or dicts one by one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import orjson
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from connote.errors import InputError
 from connote_trainer.reading import grids
+from connote_trainer.reading.formats.nesting import nested_grids
 from connote_trainer.reading.formats.records import in_parts, record_grids
 from connote_trainer.reading.grids import Grid, Wanted, column_names, string_array
 
@@ -28,11 +29,36 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
         batches = pa.RecordBatchReader.from_stream(frame)
     except pa.ArrowException as error:
         raise InputError(f"this is not a table of named columns ({error}).") from error
-    return arrow_grids(batches, batches.schema, "table")
+    return arrow_grids(batches, batches.schema, "table", wanted)
 
 
-def arrow_grids(batches: Iterable[pa.RecordBatch], schema: pa.Schema, format: str) -> Iterator[Grid]:
+def read_arrow(content: IO[bytes], wanted: Wanted) -> Iterator[Grid]:
+    """Feather is an Arrow stream, as Hugging Face saves, after eight bytes of its own."""
+    content.seek(8 if content.read(6) == b"ARROW1" else 0)
+    batches = pa.ipc.open_stream(content)
+    return arrow_grids(batches, batches.schema, "Arrow", wanted)
+
+
+def nests_columns(fields: Iterable[pa.Field], wanted: Wanted, prefix: str = "") -> bool:
+    """Whether something to be read is inside a struct, or a list of them."""
+    for field in fields:
+        inner, name = getattr(field.type, "value_type", field.type), prefix + field.name
+        if pa.types.is_struct(inner):
+            if wanted.essential(name) or nests_columns(inner, wanted, f"{name}."):
+                return True
+        elif prefix and (wanted.known(name) or wanted.essential(field.name)):
+            return True
+    return False
+
+
+def arrow_grids(
+    batches: Iterable[pa.RecordBatch], schema: pa.Schema, format: str, wanted: Wanted
+) -> Iterator[Grid]:
     """`schema` has every column of the table, and `batches` at least the known ones."""
+    if nests_columns(schema, wanted):
+        records = (record for batch in _evened(batches) for record in batch.to_pylist())
+        yield from nested_grids(enumerate(records, 1), format, "row", wanted)
+        return
     names, first = column_names(schema.names), 1
     # Hugging Face stores a label as a number, with -1 for none, and says here what the numbers mean.
     about = orjson.loads((schema.metadata or {}).get(b"huggingface", b"{}"))

@@ -17,8 +17,7 @@ import orjson
 from connote.errors import InputError, LimitExceeded
 from connote_trainer.reading import grids
 from connote_trainer.reading.formats.decoding import whole_lines
-from connote_trainer.reading.formats.nesting import Long, follow, route_to_records
-from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.formats.nesting import Long, nested_grids
 from connote_trainer.reading.grids import Grid, Wanted
 from connote_trainer.reading.options import MAX_LINE_BYTES
 
@@ -39,11 +38,7 @@ def read_json(blocks: Iterator[bytes], start: int, wanted: Wanted) -> Iterator[G
         else:
             document = _Document(chain([head[start:]], blocks), Path(folder))
             format, unit, values = "JSON", "record", enumerate(document.values(), 1)
-        route, values = route_to_records(values, wanted)
-        if route:
-            records = (record for _, value in values for record in follow(route, value, {}))
-            format, unit, values = "JSON", "record", enumerate(records, 1)
-        yield from record_grids(in_parts(values), format, unit, wanted)
+        yield from nested_grids(values, format, unit, wanted)
 
 
 def _one_value_a_line(head: bytes) -> bool:

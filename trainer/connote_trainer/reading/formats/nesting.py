@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from connote.errors import InputError, LimitExceeded
-from connote_trainer.reading.grids import PARENT, Wanted
+from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.grids import PARENT, Grid, Wanted
 
 _SAMPLE = 100
 Route = tuple[str | None, ...]  # Each step is a field's name, or None for every member.
@@ -30,7 +31,17 @@ class Long:
         raise LimitExceeded("a field of one record holds megabytes of JSON, which is over the limit.")
 
 
-def route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]:
+def nested_grids(values: Numbered, format: str, unit: str, wanted: Wanted) -> Iterator[Grid]:
+    route, values = _route_to_records(values, wanted)
+    if route:
+        unit, values = (
+            "record",
+            enumerate((each for _, value in values for each in _follow(route, value, {})), 1),
+        )
+    return record_grids(in_parts(values), format, unit, wanted)
+
+
+def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]:
     """Choose, from the first values, the way that leads to the most records. Also hand the values back."""
 
     def has_text(value: Any) -> bool:
@@ -69,21 +80,21 @@ def _trim_wrapper(value: Any, route: Route, wanted: Wanted) -> None:
         _trim_wrapper(value.get(route[0]), route[1:], wanted)
 
 
-def follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
+def _follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
     """Yield the records at the end of a route, each with the fields of the objects around it."""
     if not route or value is None:
         yield value | around if isinstance(value, dict) else value
     elif route[0] is None:
         for key, member in _members(value):
             if not _is_object(value):
-                yield from follow(route[1:], member, around)
+                yield from _follow(route[1:], member, around)
             elif not _is_plain(member):  # As in `{"Books": [...], "Toys": [...]}`.
-                yield from follow(route[1:], member, around | ({f"{PARENT}key": key} if route[1:] else {}))
+                yield from _follow(route[1:], member, around | ({f"{PARENT}key": key} if route[1:] else {}))
     elif _is_object(value):
         fields = {PARENT + str(name): field for name, field in _members(value)}
         if inner := fields.pop(PARENT + route[0], None):
             short = {name: field for name, field in fields.items() if not isinstance(field, Long)}
-            yield from follow(route[1:], inner, around | short)
+            yield from _follow(route[1:], inner, around | short)
 
 
 def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:

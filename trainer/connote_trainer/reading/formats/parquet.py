@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from connote_trainer.reading import grids
-from connote_trainer.reading.formats.frames import arrow_grids
+from connote_trainer.reading.formats.frames import arrow_grids, nests_columns
 from connote_trainer.reading.grids import Grid, Wanted
 from connote_trainer.reading.options import MAX_REVIEW_BYTES
 from connote_trainer.reading.sources import File
@@ -17,7 +17,8 @@ from connote_trainer.reading.sources import File
 def read_parquet(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
     parquet = pq.ParquetFile(content, buffer_size=1 << 20, pre_buffer=False)
     metadata, schema = parquet.metadata, parquet.schema_arrow
-    read = [name for name in schema.names if wanted.all_columns or wanted.known(name)]
+    all_columns = wanted.all_columns or nests_columns(schema, wanted)
+    read = [name for name in schema.names if all_columns or wanted.known(name)]
     starts = tuple(f"{name}." for name in read)
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -37,7 +38,7 @@ def read_parquet(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Gri
                 )
                 yield pa.record_batch(list(whole), batch.schema.names) if read else batch
 
-    return arrow_grids(batches(), schema, "Parquet")
+    return arrow_grids(batches(), schema, "Parquet", wanted)
 
 
 def _longest_repeat(

@@ -9,8 +9,9 @@ from itertools import chain
 
 from connote_trainer.reading.formats.decoding import Decoded, whole_lines
 from connote_trainer.reading.formats.records import in_parts, record_grids
-from connote_trainer.reading.grids import Grid, Wanted
+from connote_trainer.reading.grids import Grid, Wanted, as_text
 from connote_trainer.reading.options import MAX_LINE_BYTES
+from connote_trainer.reading.ratings import Kind, parse_mark
 from connote_trainer.reading.sources import Folder
 
 FASTTEXT_LABEL = re.compile(r"__label__(\S+)(?: ,(?= ))?")
@@ -20,7 +21,12 @@ def read_lines(blocks: Iterable[bytes], labelled: bool, wanted: Wanted) -> Itera
     def record(line: str) -> dict[str, str]:
         if not labelled:
             return {"text" if wanted.header else "1": line}
-        return {"text": FASTTEXT_LABEL.sub("", line).strip(), "label": " ".join(FASTTEXT_LABEL.findall(line))}
+        # Beside a sentiment, a line's other labels are its categories.
+        labels = FASTTEXT_LABEL.findall(line)
+        marks = [label for label in labels if parse_mark(label).kind != Kind.UNREADABLE] or labels
+        others = [[label] for label in labels if label not in marks]
+        fields = {"text": FASTTEXT_LABEL.sub("", line).strip(), "label": " ".join(marks)}
+        return fields | ({"category": as_text(others)} if others else {})
 
     lines = enumerate(map(bytes.decode, chain.from_iterable(map(bytes.splitlines, whole_lines(blocks)))), 1)
     records = ((number, record(line)) for number, line in lines if line.strip())

@@ -16,7 +16,7 @@ from connote.errors import InputError, LimitExceeded
 from connote_trainer.reading.columns import listing, named
 from connote_trainer.reading.formats.records import in_parts
 from connote_trainer.reading.grids import Grid, Wanted, as_text, column_names, header_score, string_array
-from connote_trainer.reading.names import Place, category_names, label_names
+from connote_trainer.reading.names import places
 from connote_trainer.reading.sources import File
 
 Row = tuple[int, list[Any]]  # Its number, and its cells.
@@ -26,11 +26,9 @@ def read_workbook(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Gr
     with tempfile.TemporaryFile() as loaded:
         _load(content, loaded, memory=2 * file.allowance)
         headers, notes = _choose_sheets(loaded, wanted)
-        categories, labels = category_names(headers), label_names(headers)
-        for name, (at, names) in headers.items():
-            several = len(headers) > 1
-            alike = len(set(categories.values())) == 1
-            place = Place(() if alike else (categories[name],), labels.get(name))
+        several, named_places = len(headers) > 1, places([[name] for name in headers], wanted.whole_names)
+        for (name, (at, names)), place in zip(headers.items(), named_places, strict=True):
+            place = place if several else place._replace(categories=())
             of_sheet = (row for sheet, _, rows in _parts(loaded) if sheet == name for row in rows)
             for part in in_parts(row for row in of_sheet if row[0] >= at + wanted.header):
                 numbers, rows = zip(*part, strict=True)
