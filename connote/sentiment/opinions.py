@@ -28,7 +28,7 @@ _OUTWEIGHED_SHARE = 0.45
 _LENGTH = 3, 0.65
 _FAINT_SHARE, _CLEAR_WORD = 0.3, 0.7
 """Many faint words add up to less than one clear one, so "it has a battery" stays neutral."""
-_CLEAR_CLAUSE, _LEAST_MINORITY = 0.9, 0.35
+_CLEAR_CLAUSE, _LEAST_MINORITY = 0.7, 0.4
 """A text is mixed if its clear clauses on one side reach this share of those on the other."""
 
 

@@ -28,8 +28,11 @@ _LEAST_SLOT_BITS, _MOST_SLOT_BITS = 16, 24
 _TRIAL_LABELS, _MOST_TRIAL_SHARE, _LEAST_MEASURED, _FOLDS = 2_000, 0.2, 30, 5
 _AT_ONCE = 1 << 18
 _SMALL_CORPUS, _NEARLY_ALL = 10_000, 0.85
-_LEAST_REVIEW, _LEAST_UNSPACED_REVIEW, _LONGEST_SENTENCE = 32, 16, 88
-"""Bounds on the size from which a text is read wholly as a review."""
+_SPACED, _UNSPACED, _LONGEST_SENTENCE = (0.3, 32), (0.05, 8), 88
+"""The size from which a text is read wholly as a review: its quantile in the corpus, and its bounds.
+
+Clauses of single characters are read poorly, so without spaces the labels take over sooner.
+"""
 
 
 def add_scorer(work: Work) -> Tables:
@@ -141,8 +144,8 @@ def _blend_sizes(regression: Regression) -> Array:
     """Labels are the better guide down to the length of the corpus's shorter reviews."""
     corpus = regression.corpus
     first = slice(*next(ranges(corpus.unit_starts, _AT_ONCE, 0, len(corpus))))
-    shorter = np.quantile(review_sizes(regression.features(first, corpus.nodes[first])), 0.3)
-    least = _LEAST_REVIEW if corpus.language.spaced else _LEAST_UNSPACED_REVIEW
+    share, least = _SPACED if corpus.language.spaced else _UNSPACED
+    shorter = np.quantile(review_sizes(regression.features(first, corpus.nodes[first])), share)
     return np.array([0.5, 1]) * np.clip(shorter, least, _LONGEST_SENTENCE)
 
 
