@@ -64,6 +64,18 @@ class WordsByNode(ArrayGroup):
         return values
 
 
+def widened(rows: Array) -> Array:
+    """Finite numbers in single precision. NumPy converts halves one at a time, four times as slowly."""
+    if rows.dtype != np.float16:
+        return rows.astype(np.float32, copy=False)
+    bits = rows.view(np.int16).astype(np.int32)
+    bits <<= 13  # The fraction and the exponent go to their places, under copies of the sign.
+    bits &= ~0x7000_0000
+    singles = bits.view(np.float32)
+    singles *= np.float32(2.0**112)  # The exponents' biases differ by this.
+    return singles
+
+
 def rounded(values: Array) -> Array:
     return values.astype(np.float64).round(4)
 

@@ -28,9 +28,11 @@ _SKETCH_MIN_WORDS = 2_000
 _SKETCH_RECALL = 0.995
 _SKETCH_K = range(11, 61)
 """A search for fewer words gets the shortlist of the first, and one for more compares with every word."""
-_SHORTLIST_FACTOR = 3
+_SHORTLIST_BASE = 30
+"""The more words, the more near ties: the shortlist is 2.5 times `k` for 5,000, and 3.1 times for 40,000."""
 _SWITCHES = np.tri(HANDICAPS + 1, HANDICAPS, -1, np.float32)
 """Row `n` ends a query that applies the first `n` handicaps."""
+_SWITCH_ROWS = [row.data for row in _SWITCHES]
 
 
 def used_words(tables: Tables, node: int) -> Array:
@@ -114,7 +116,7 @@ class DomainIndex:
             scratch.direction /= max(math.sqrt(vector @ vector), 1e-12)
         else:
             self._flat.reconstruct_c(row, query)
-        scratch.switches[:] = _SWITCHES[applied].data
+        scratch.switches[:] = _SWITCH_ROWS[applied]
         (self._shortcut or self._flat).search_c(1, query, max(k, _SKETCH_K.start), scores, rows)
         return scratch.scores[:k].tolist(), scratch.rows[:k].tolist()
 
@@ -191,5 +193,5 @@ def _refined(sketch: Any, flat: Any) -> Any:
     import faiss
 
     index = faiss.IndexRefine(sketch, flat)
-    index.k_factor = _SHORTLIST_FACTOR
+    index.k_factor = math.log(flat.ntotal, _SHORTLIST_BASE)
     return index

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from connote.arrays import Array, ArrayGroup, WordsByNode
+from connote.arrays import Array, ArrayGroup, WordsByNode, widened
 from connote.taxonomy import Taxonomy
 
 
@@ -65,10 +65,11 @@ class Embeddings(WordsByNode):
     offset: Array
 
     def at(self, lineage: Sequence[int], words: Array) -> Array:
-        vectors = self.root[words].astype(np.float32, copy=False)
+        vectors = widened(self.root.take(words, axis=0))
         for node in lineage:
             found, entries = self.find(node, words)
-            vectors[found] += self.offset[entries]
+            rows = slice(None) if len(entries) == len(words) else found  # A mask costs two copies.
+            vectors[rows] += widened(self.offset.take(entries, axis=0))
         return vectors
 
 

@@ -67,7 +67,10 @@ class Vocabulary:
         return None
 
     def find_all(self, words: Sequence[str], *, guess: bool = False) -> Found:
-        ids = [self.find(word) for word in words]
+        ids = list(map(self._ids.get, words))
+        if None not in ids:
+            return Found(np.array(ids, np.int32), {}, {})
+        ids = list(map(self.find, words))
         missing = [place for place, found in enumerate(ids) if found is None]
         guesses = {place: terms for place in missing if guess and (terms := self._guess(words[place]))}
         errors = {

@@ -1,12 +1,11 @@
 """gensim and fastText behind FastAPI, as a skilled user would write them: no reply is validated."""
 
-from binascii import b2a_base64
-
 import numpy as np
 import orjson
 import pyarrow.parquet as pq
 from fastapi import FastAPI, Response
 from gensim.models import KeyedVectors
+from pybase64 import b64encode_as_string
 from pydantic import BaseModel
 
 import connote
@@ -64,7 +63,7 @@ def create_app() -> FastAPI:
     async def lookup(batch: Words) -> Response:
         rows = vectors[batch.domain][batch.words]
         if batch.encoding_format == "base64":
-            rows = [b2a_base64(row, newline=False).decode() for row in rows]
+            rows = map(b64encode_as_string, rows)
         return _json([{"word": word, "vector": row} for word, row in zip(batch.words, rows, strict=True)])
 
     @app.post("/v1/sentiment")

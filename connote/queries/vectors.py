@@ -40,21 +40,21 @@ class VectorQueries(Queries):
         parts = self._parts
         node, words = parts.tree.resolve(domain), listed(words)
         ids, guesses, errors = parts.vocabulary.find_all(words, guess=guess)
-        found = zip(
-            parts.vectors.at(node, ids, representation), parts.figures.p_common_column(node, ids), strict=True
-        )
-        results: list[WordVector] = []
-        for place, word in enumerate(words):
-            if place in errors:
-                results.append({"word": word, "vector": None, "p_common": None, "error": errors[place]})
-                continue
-            if place in guesses:
-                vector, p_common = parts.vectors.mixed(node, [guesses[place]], representation)[0], None
-            else:
-                vector, p_common = next(found)
-            results.append({"word": word, "vector": vector, "p_common": p_common})
-            if guess:
-                results[-1]["guessed"] = place in guesses
+        vectors: list[Vector | None] = list(parts.vectors.at(node, ids, representation))
+        p_commons = parts.figures.p_common_column(node, ids)
+        for place in sorted([*guesses, *errors]):
+            terms = guesses.get(place)
+            vectors.insert(place, parts.vectors.mixed(node, [terms], representation)[0] if terms else None)
+            p_commons.insert(place, None)
+        results: list[WordVector] = [
+            {"word": word, "vector": vector, "p_common": p_common}
+            for word, vector, p_common in zip(words, vectors, p_commons, strict=True)
+        ]
+        for place, error in errors.items():
+            results[place]["error"] = error
+        for place, result in enumerate(results if guess else ()):
+            if place not in errors:
+                result["guessed"] = place in guesses
         return {**self._reply_in(node), "results": results}
 
     @query

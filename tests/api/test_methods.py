@@ -1,5 +1,8 @@
 """Every route answers, or says why it cannot, whatever kind of model it is given."""
 
+import base64
+
+import numpy as np
 import pytest
 
 from benchmarks.serving.harness import serving
@@ -53,3 +56,12 @@ def test_what_each_kind_of_model_answers(client, name, refused):
             assert reply.json()["error"]["code"] == "unsupported_by_model"
         else:
             assert reply.json()["model"] == f"{name}@1"
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_base64_holds_the_same_floats(client, name):
+    def vector(encoding):
+        asked = {"model": name, "word": "sharp", "domain": "Knives", "encoding_format": encoding}
+        return client.get("/v1/vectors", params=asked).json()["results"][0]["vector"]
+
+    assert base64.b64decode(vector("base64")) == np.array(vector("float"), "<f4").tobytes()

@@ -1,8 +1,8 @@
 """`/v1/embeddings`: text vectors, in the shape that OpenAI's clients expect."""
 
-from binascii import b2a_base64
 from typing import Annotated, Literal
 
+from pybase64 import b64encode_as_string
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -58,7 +58,7 @@ def embeddings(
         {
             "object": "embedding",
             "index": index,
-            "embedding": in_base64(row) if packed else row,
+            "embedding": b64encode_as_string(row) if packed else row,
             "known_words": count,
         }
         for index, (row, count) in enumerate(zip(rows, counts.tolist(), strict=True))
@@ -72,10 +72,6 @@ def embeddings(
         "data": data,
         "usage": {"prompt_tokens": total, "total_tokens": total},
     }
-
-
-def in_base64(vector: Vector) -> str:
-    return b2a_base64(vector.astype("<f4", copy=False).tobytes(), newline=False).decode()
 
 
 def _texts(given: _Input) -> list[str]:

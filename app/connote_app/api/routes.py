@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any, cast
 
+from pybase64 import b64encode_as_string
+
 from connote.errors import InputError
 from connote.model import Model
 from connote.options import options_of
 from connote.queries.neighbors import NeighborsBatchReply, NeighborsReply, Search
 from connote.queries.vectors import VectorsReply
 from connote_app.api.answering import Admission, QueryRoute
-from connote_app.api.embeddings import EMBEDDINGS, in_base64
+from connote_app.api.embeddings import EMBEDDINGS
 from connote_app.api.limits import check_limit, few_short_texts
 from connote_app.api.parsing import Arguments
 from connote_app.api.settings import Settings
@@ -25,7 +27,8 @@ def vectors(model: Model, words: list[str], encoding_format: str = "float", **op
     reply = model.vectors(words, **options)
     if encoding_format == "base64":
         for result in cast(list[Any], reply["results"]):
-            result["vector"] = None if result["vector"] is None else in_base64(result["vector"])
+            if (vector := result["vector"]) is not None:
+                result["vector"] = b64encode_as_string(vector)
     return reply
 
 
