@@ -113,7 +113,7 @@ def known_uses(tables: Tables) -> Array:
     return Known.read(tables.arrays).uses if Known.is_in(tables.arrays) else tables.counts
 
 
-def unit_length(vectors: Array) -> Array:
+def unit_length(vectors: Array, out: Array | None = None) -> Array:
     """Scale each row to length 1. A zero row stays zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-12)[..., None]
+    return np.divide(vectors, np.maximum(lengths, 1e-12)[..., None], out=out)

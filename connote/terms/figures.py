@@ -40,15 +40,18 @@ class WordFigures:
         return as_column(self.p_common(node, words), len(words))
 
     def across_domains(self, word: int) -> Iterator[tuple[int, int, Figure, Figure]]:
-        """Each node that uses the word, with its count, `p_common` and polarity there."""
+        """Each node that uses the word, with its count, `p_common` and polarity there.
+
+        The root is always one, as it also has the words that only an earlier model saw.
+        """
         commonality, polarity = self._commonality, self._polarity
         everywhere = self.p_common_column(0, np.array([word], np.int32))[0]
         for node, lineage in enumerate(self._lineages):
-            if (entry := self._usage.entry(node, word)) is not None:
+            if (entry := self._usage.entry(node, word)) is not None or not node:
                 p_common = commonality.of(lineage, word) if commonality else everywhere
                 yield (
                     node,
-                    self._usage.count.item(entry),
+                    0 if entry is None else self._usage.count.item(entry),
                     p_common,
                     polarity.of(lineage, word) if polarity else None,
                 )

@@ -92,6 +92,12 @@ def test_what_the_reviews_never_mention_is_carried_over(earlier, small):
         assert len(set(near(small, word, domain)) & set(near(earlier, word, domain))) >= 5
 
 
+def test_a_carried_word_is_shown_at_the_root(small):
+    unused = small.tables.words[small.tables.counts.argmin()]
+    (root,) = small.word(unused)["domains"]
+    assert (root["count"], len(root["neighbors"])) == (0, 5)
+
+
 def test_polarity_is_carried_over_without_labels(earlier, small):
     for word, domain in (("excellent", None), ("lightweight", "Laptops"), ("lightweight", "Novels")):
         old, new = (polarity(model, word, domain) for model in (earlier, small))

@@ -25,7 +25,7 @@ from connote_trainer.prior.base import base_of, with_base
 from connote_trainer.prior.passes import focused
 from connote_trainer.reading import Report
 from connote_trainer.recipe import Recipe
-from connote_trainer.scratch import opened_reviews, scratch_folder, spilled
+from connote_trainer.scratch import mapped, opened_reviews, scratch_folder, spilled
 from connote_trainer.settings import CorpusSettings
 from connote_trainer.team import Ranks
 
@@ -95,6 +95,9 @@ def learn_corpus(
         weights = fit(fitted, plan, run)
     run.progress("Finding terms and training the scorer", None)
     with _timed(seconds, "analyse"):
+        if scratch:
+            vectors, contexts = (mapped(table[:, : plan.dim], scratch) for table in weights[:2])
+            weights = weights._replace(vectors=vectors, contexts=contexts)
         tables = fitted_tables(corpus, plan, weights, run.team)
         del weights
         settings = {**tables.settings, **asdict(corpus_settings(recipe)), "examples": recipe.examples}

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from connote.arrays import Array
 from connote.errors import InputError
 from connote.tables import Tables
 from connote_trainer.reading import ReadOptions, Reviews, read_reviews
@@ -61,13 +62,15 @@ def spilled(tables: Tables, folder: Path) -> Tables:
 
     The maps outlive the folder.
     """
-    arrays = dict(tables.arrays)
-    for name, array in tables.arrays.items():
-        if array.size and array.flags.writeable:  # The others are mapped already.
-            with tempfile.TemporaryFile(dir=folder) as file:
-                # A full disk fails a write with an error, but a store to a map with a crash.
-                for first in range(0, len(array), _ROWS_AT_ONCE):
-                    file.write(np.ascontiguousarray(array[first : first + _ROWS_AT_ONCE]).data)
-                file.flush()
-                arrays[name] = np.asarray(np.memmap(file, array.dtype, "r", shape=array.shape))
-    return replace(tables, arrays=arrays)
+    return replace(tables, arrays={name: mapped(array, folder) for name, array in tables.arrays.items()})
+
+
+def mapped(array: Array, folder: Path) -> Array:
+    if not array.size or not array.flags.writeable:  # It is mapped already.
+        return array
+    with tempfile.TemporaryFile(dir=folder) as file:
+        # A full disk fails a write with an error, but a store to a map with a crash.
+        for first in range(0, len(array), _ROWS_AT_ONCE):
+            file.write(np.ascontiguousarray(array[first : first + _ROWS_AT_ONCE]).data)
+        file.flush()
+        return np.asarray(np.memmap(file, array.dtype, "r", shape=array.shape))

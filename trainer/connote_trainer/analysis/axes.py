@@ -19,8 +19,9 @@ class Axes:
         weights = np.minimum(counts[:_MOST_ROWS], _ENOUGH_USES)
         self._weights = (weights / weights.sum()).astype(np.float32)
 
-    def centred(self, table: Array) -> Array:
-        return unit_length(table - self._mean(table))
+    def centred(self, table: Array, out: Array | None = None) -> Array:
+        moved = np.subtract(table, self._mean(table), out=out)
+        return unit_length(moved, out=moved)
 
     def whitened(self, table: Array, strength: float = 1) -> Array:
         table = table - self._mean(table)

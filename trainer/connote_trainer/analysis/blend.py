@@ -20,9 +20,11 @@ def blended_root(corpus: Corpus, fitted: Predictor, team: Team) -> Array:
     axes, dim = Axes(corpus.counts), fitted.root.shape[1]
     root, contexts = axes.centred(fitted.root), axes.centred(fitted.contexts)
     features = axes.whitened(axes.reduced([root, contexts], dim))
+    company = by_place(corpus, features, axes, team), by_review(corpus, features, axes, team)
     # Apart, a term's two rows find what could replace it. Their sum also finds what it occurs with.
-    views = [root * 0.7, contexts * 0.7, unit_length(root + contexts)]
-    views += [by_place(corpus, features, axes, team), by_review(corpus, features, axes, team)]
-    blend = root_with_relatives(corpus, axes.rotated(axes.reduced(views, dim), root))
+    views = [root * 0.7, contexts * 0.7, unit_length(root + contexts), *company]
+    blend = axes.rotated(axes.reduced(views, dim), root)
+    del views, company, features, root, contexts
+    blend = root_with_relatives(corpus, blend)
     lengths = np.linalg.norm(fitted.root - fitted.root.mean(axis=0), axis=1)
     return blend * np.maximum(lengths, np.median(lengths))[:, None]

@@ -32,8 +32,8 @@ def by_place(corpus: Corpus, features: Array, axes: Axes, team: Team) -> Array:
     sums = np.zeros((len(features), len(_PLACES), features.shape[1]), np.float32)
     team.each(partial(_add_neighbors, corpus.tokens, corpus.starts, features, sums), _rooms(corpus, team))
     team.ranks.sum(sums)
-    sums = unit_length(sums.reshape(len(features), -1))
-    return axes.whitened(axes.reduced([axes.centred(sums)], features.shape[1]))
+    rows = sums.reshape(len(features), -1)  # The run's widest table, so it is not copied.
+    return axes.whitened(axes.reduced([axes.centred(unit_length(rows, rows), rows)], features.shape[1]))
 
 
 def by_review(corpus: Corpus, features: Array, axes: Axes, team: Team) -> Array:

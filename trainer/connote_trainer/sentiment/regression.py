@@ -93,7 +93,8 @@ class Regression:
 
     def _epochs(self, task: Task) -> int:
         units = len(self.corpus.units) * task.count / len(self.corpus)
-        return max(2, round(self.news.share**0.7 * min(20, 8 * (1.3e7 / max(units, 1)) ** 0.35)))
+        most = 6 if task.start else 20  # More would wear away what the earlier model knew.
+        return max(2, round(self.news.share**0.7 * min(most, 8 * (1.3e7 / max(units, 1)) ** 0.35)))
 
     def _start(self, task: Task, first: int, use_vectors: bool) -> tuple[Array, Array, Cues]:
         """Return the table, the polarities and the cues. A one-sided slot learns faster."""

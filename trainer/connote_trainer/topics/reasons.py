@@ -64,7 +64,9 @@ def find_reasons(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> 
         return not is_common[word] and odds > (_DESCRIBING_ODDS if describes[word] else _TELLING_ODDS)
 
     shared = _shared_phrases(corpus, roles, cells, clauses)
-    odds = odds_alone(roles.tables, [spelt(corpus.words, reason.others) for reason in shared])
+    distinct = dict[tuple[int, ...], int]()  # Most of what is said of one topic is said of others too.
+    places = [distinct.setdefault(reason.others, len(distinct)) for reason in shared]
+    odds = odds_alone(roles.tables, [spelt(corpus.words, words) for words in distinct])[places]
     odds *= [1 if reason.cell % 3 == PRAISE else -1 for reason in shared]
     odds *= [
         len(reason.words) > 1 or says_why(reason.words[0], own)
