@@ -9,7 +9,7 @@ from benchmarks.sentiment.peers import balanced_tfidf
 from benchmarks.sentiment.reviews import measure_peer
 from benchmarks.sentiment.templates import PLAIN_BLAME, filled
 
-SEEDS, SIZES = range(3), (300, 2_000)
+SEEDS, SIZES = range(3), (300, 2_000, 16_000)
 LOPSIDED_SIZE, LOPSIDED_SHARE = 2_000, 0.02
 
 

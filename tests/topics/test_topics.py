@@ -8,7 +8,7 @@ import connote
 from connote.errors import InputError, Unsupported
 from connote.topics.ranking import more_often
 from tests.store.freeze import RELEASES
-from tests.topics.conftest import SECRET, THINGS, by_name, train
+from tests.topics.conftest import BAD, GOOD, SECRET, THINGS, by_name, train
 
 
 def truth(reviews, domain, thing, since=""):
@@ -93,6 +93,18 @@ def test_phrases_are_whole_and_belong_to_their_topic(reviews):
     texts = {phrase["text"] for phrase in strap["phrases"]}
     assert {"strap does not work", "strap is flimsy"} <= texts
     assert not any(text.endswith(("look", "like", "useless")) for text in texts)
+
+
+def test_a_compound_is_a_topic_and_a_vague_phrase_is_not(reviews):
+    chance = random.Random(0)
+    lines = ["A {} power supply.", "{} is the power supply.", "It was {} a long time.", *[""] * 9]
+    rows = [
+        row | {"text": f"{row['text']} {chance.choice(lines).format(chance.choice(GOOD + BAD))}"}
+        for row, _ in reviews
+    ]
+    model = train(rows)
+    assert "long time" in model.tables.words
+    assert {"power supply", "long time"} & set(by_name(model.topics())) == {"power supply"}
 
 
 @pytest.mark.parametrize(("people", "is_kept"), [(4, False), (5, True)])

@@ -66,7 +66,8 @@ def _is_judged(rows: Array) -> Array:
 
 
 def _is_product(rows: Array) -> Array:
-    return rows[:, _POINTED] >= _POINTED_SHARE * rows[:, _USES]
+    """Beyond chance, or a few uses of "my hard drive" would hide that topic."""
+    return rows[:, _POINTED] - np.sqrt(rows[:, _POINTED]) >= _POINTED_SHARE * rows[:, _USES]
 
 
 def _best(nodes: Array, rows: Array, allowed: Array) -> Array:

@@ -87,9 +87,11 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
         found = find_terms(tables.arrays, piece.units)
         places = roles.places(piece.units, found)
         chosen = found.term, *(found.term[places[:, place]] for place in (NAMED, GRADED, SAID))
-        return np.array([np.bincount(each, minlength=terms) for each in chosen])
+        outside_phrases = found.longest(np.ones(terms, bool)).term
+        return np.array([np.bincount(each, minlength=terms) for each in (*chosen, outside_phrases)])
 
-    uses, named, graded, said = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((4, terms)))
+    counts = sum(over_pieces(corpus, count, team, SAMPLE_UNITS), np.zeros((5, terms)))
+    uses, named, graded, said, alone = counts
     if roles.has_links:
         describes = (graded >= np.maximum(_GRADED_SHARE * uses, 2)) | (
             said >= np.maximum(_SAID_SHARE * uses, 3)
@@ -99,14 +101,26 @@ def learn_roles(corpus: Corpus, tables: Tables, team: Team) -> Roles:
     else:
         nouns = content & ~strong & (named > _FRAMED_SHARE * uses)
         describes = content
-    # "Poor quality" and "battery died" are opinions of things, and no things of their own.
-    phrases, opinions = Phrases.of(tables.arrays), strong & ~nouns
-    nouns[phrases.term] &= ~np.append(opinions & describes, False)[phrases.words].any(axis=1)
-    # A vague noun needs another to make it a thing: "battery life" is one, and "long time" is not.
-    nouns[phrases.term] &= np.append(nouns & ~roles.have(VAGUE), False)[phrases.words].any(axis=1)
-    nouns &= (nouns | roles.have(VAGUE))[roles.last_words]
+    opinions = strong & ~nouns
+    # "Supply" seldom follows an article, since "power" does. Only its uses outside phrases can tell.
+    could_be_noun = content & ~describes & (named >= _NAMED_SHARE * alone)
+    phrases = Phrases.of(tables.arrays)
+    nouns[phrases.term] &= _are_things(roles, phrases, nouns, could_be_noun, opinions, describes)
     bits = bits | describes * DESCRIBES | nouns * NOUN | opinions * OPINION
     return Roles(tables, bits.astype(np.uint16))
+
+
+def _are_things(
+    roles: Roles, phrases: Phrases, nouns: Array, could_be_noun: Array, opinions: Array, describes: Array
+) -> Array:
+    """ "Battery life" is a thing. "Long time", "poor quality" and "battery died" are not."""
+
+    def has(mask: Array) -> Array:
+        return np.append(mask, False)[phrases.words].any(axis=1)
+
+    last, vague = roles.last_words[phrases.term], roles.have(VAGUE)
+    ends_in_noun = nouns[last] | (could_be_noun[last] & ~has(opinions))
+    return np.where(vague[last], has(nouns & ~vague), ends_in_noun) & ~has(opinions & describes)
 
 
 def odds_alone(tables: Tables, texts: list[str]) -> Array:
