@@ -23,6 +23,7 @@ from connote_trainer.reading.fingerprints import clean_ids, hash_ids
 from connote_trainer.reading.formats import read_grids
 from connote_trainer.reading.grids import Grid
 from connote_trainer.reading.options import ReadOptions
+from connote_trainer.reading.report import located
 from connote_trainer.reading.sources import File, Source
 
 _LONGEST_NAME = 100
@@ -94,24 +95,10 @@ class Catalog:
         hashes, numbers = [np.empty(0, np.uint64)], [np.empty(0, np.int32)]
         for source in self.sources:
             for grid in read_grids(source, self._wanted):
-                try:
+                with located(f"in the catalogue {source.name}"):
                     column = named(grid.names, key, "--key")
-                    self.domain, fallback = choose_domain(grid.names, self._options)
-                    if not self.domain:
-                        raise InputError(
-                            f"no categories among {listing(grid.names)}. Name them with --domain."
-                        )
-                    placings, codes = placings_of(grid, self.domain, fallback, self._options)
-                except InputError as error:
-                    raise InputError(f"in the catalogue {source.name}, {error.message}") from error
-                if SELLING_POINTS in grid.names:
-                    points = grid.strings(SELLING_POINTS).to_pylist()
-                    placings = [
-                        _without_points(placings[code], each)
-                        for code, each in zip(codes, points, strict=True)
-                    ]
-                    codes = np.arange(len(codes))
-                found = [numbering.setdefault(_without_prose(each), len(numbering)) for each in placings]
+                    placings, codes = self._placings(grid)
+                found = [numbering.setdefault(each, len(numbering)) for each in placings]
                 usable = (ids := _hashes(grid, column)) != 0
                 if grid.damaged is not None:
                     usable &= ~grid.damaged
@@ -123,6 +110,16 @@ class Catalog:
         if not self.example_key:
             raise InputError(f"the catalogue has no products with a value in {key!r}.")
         return _merge_repeats(np.concatenate(hashes), np.concatenate(numbers), numbering)
+
+    def _placings(self, grid: Grid) -> tuple[list[Placing], NDArray[np.intp]]:
+        self.domain, fallback = choose_domain(grid.names, self._options)
+        if not self.domain:
+            raise InputError(f"no categories among {listing(grid.names)}. Name them with --domain.")
+        placings, codes = placings_of(grid, self.domain, fallback, self._options)
+        if SELLING_POINTS not in grid.names:
+            return [_without_points(placing, "") for placing in placings], codes
+        rows = zip(codes, grid.strings(SELLING_POINTS).to_pylist(), strict=True)
+        return [_without_points(placings[code], points) for code, points in rows], np.arange(len(codes))
 
 
 def _merge_repeats(
@@ -141,14 +138,12 @@ def _merge_repeats(
 
 
 def _without_points(placing: Placing, cell: str) -> Placing:
-    """Amazon's 2018 catalogues run on from the categories into the product's selling points."""
-    points = {point for path in paths_in(cell, ">") for point in path}
-    return deepest((*path[:1], *takewhile(lambda name: name not in points, path[1:])) for path in placing)
-
-
-def _without_prose(placing: Placing) -> Placing:
-    """The long selling points are not always listed as such."""
-    return deepest(tuple(takewhile(lambda name: len(name) <= _LONGEST_NAME, path)) for path in placing)
+    """Amazon's paths run on into selling points, of which the long ones are not always listed as such."""
+    points = {point for path in paths_in(cell, ">") for point in path} - {path[0] for path in placing if path}
+    return deepest(
+        tuple(takewhile(lambda name: len(name) <= _LONGEST_NAME and name not in points, path))
+        for path in placing
+    )
 
 
 def _hashes(grid: Grid, column: str) -> NDArray[np.uint64]:

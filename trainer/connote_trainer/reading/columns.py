@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 from connote.errors import InputError
@@ -179,18 +179,16 @@ def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
     text = text or (_usual_text(names, free, options),)
     free = [name for name in free if name not in text]
 
-    def choose(name: str | None, usual: Groups, option: str) -> str | None:
-        return _choose(names if name else free, name, usual, option)
-
     def first(name: str | None, usual: Groups, option: str) -> str | None:
         """No review's meaning hangs on these columns, so a second candidate is no cause to stop."""
-        found = (each for group in usual for each in free if _keys(each) & group)
-        return named(names, name, option) if name else next(found, None)
+        return named(names, name, option) if name else next(iter(_fitting(free, usual)), None)
 
     rating = label = None
-    if options.labels:
-        rating = None if options.label else choose(options.rating, RATING, "--rating")
-        label = None if rating else choose(options.label, LABEL, "--label")
+    if options.labels and (options.rating or options.label):
+        rating, label = first(options.rating, (), "--rating"), first(options.label, (), "--label")
+    elif options.labels:
+        rating = _choose(free, RATING, "--rating")
+        label = None if rating else _choose(free, LABEL, "--label")
         if not (rating or label):
             rating = _sole(free, LIKELY_RATING)
             label = None if rating else _sole(free, LIKELY_LABEL)
@@ -204,7 +202,7 @@ def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
 def _usual_text(names: Sequence[str], free: Sequence[str], options: ReadOptions) -> str:
     if len(names) == 1 and not options.header:
         return names[0]
-    if text := _choose(free, None, TEXT, "--text"):
+    if text := _choose(free, TEXT, "--text"):
         return text
     advice = "Name it with --text (by number, with --no-header, if the file has no header)."
     if len(names) == 1:
@@ -219,9 +217,7 @@ def choose_domain(names: Sequence[str], options: ReadOptions) -> tuple[tuple[str
     if options.domain:
         return tuple(named(names, name, "--domain") for name in options.domain), None
 
-    def usual(groups: Groups) -> str | None:
-        return _choose(names, None, groups, "--domain")
-
+    usual = partial(_choose, names, option="--domain")
     main, path = usual(_MAIN), usual(_PATH)
     department, category, *below = map(usual, _LEVELS)
     if not category and department:
@@ -266,25 +262,21 @@ def listing(names: Sequence[str]) -> str:
     return f"{shown} and {len(names) - 40} more" if len(names) > 40 else shown
 
 
-def _choose(names: Sequence[str], given: str | None, usual: Groups, option: str) -> str | None:
-    if given:
-        return named(names, given, option)
-    for group in usual:
-        found = [name for name in names if _keys(name) & group]
-        if len(found) > 1:
-            advice = "Name one, or repeat it to join them." if option == "--text" else "Name one."
-            raise InputError(
-                f"more than one column fits {option}: {listing(found)}. {advice}", candidates=found
-            )
-        if found:
-            return found[0]
-    return None
+def _fitting(names: Sequence[str], groups: Groups) -> list[str]:
+    """The names that match the first group that any does."""
+    return next(filter(None, ([name for name in names if _keys(name) & group] for group in groups)), [])
+
+
+def _choose(names: Sequence[str], usual: Groups, option: str) -> str | None:
+    if len(found := _fitting(names, usual)) > 1:
+        advice = "Name one, or repeat it to join them." if option == "--text" else "Name one."
+        raise InputError(f"more than one column fits {option}: {listing(found)}. {advice}", candidates=found)
+    return found[0] if found else None
 
 
 def _sole(names: Sequence[str], likely: Groups) -> str | None:
     """Of `food_rating` and `service_rating`, neither is the review's rating. The report suggests both."""
-    found = next(filter(None, ([name for name in names if _keys(name) & group] for group in likely)), [])
-    return found[0] if len(found) == 1 else None
+    return found[0] if len(found := _fitting(names, likely)) == 1 else None
 
 
 def _category_matcher(options: ReadOptions) -> Callable[[str], bool]:

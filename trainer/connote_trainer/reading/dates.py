@@ -1,7 +1,6 @@
 """Reads dates as people have them. Whether 03/04 is in March is settled by the rest of its file."""
 
 import re
-from collections import Counter
 from datetime import date
 from functools import cache, lru_cache
 
@@ -44,22 +43,10 @@ def as_date(days: int) -> str:
     return str(np.datetime64(days, "D"))
 
 
-class DateOrder:
-    """Gathers what one table shows of its order: 13/01 puts the day first."""
-
-    def __init__(self, declared: str | None) -> None:
-        self._declared = declared
-        self._proofs: Counter[str] = Counter()
-
-    def observe(self, days: Days) -> None:
-        readable = days != NO_DATE
-        self._proofs += Counter(
-            dmy=int((readable[0] > readable[1]).sum()), mdy=int((readable[1] > readable[0]).sum())
-        )
-
-    @property
-    def settled(self) -> str | None:
-        return next(iter(self._proofs)) if len(self._proofs) == 1 else self._declared
+def shown_orders(days: Days) -> set[str]:
+    """13/01 shows that the day comes first."""
+    readable = days != NO_DATE
+    return {order for row, order in enumerate(("dmy", "mdy")) if (readable[row] & ~readable[1 - row]).any()}
 
 
 def settle_dates(day_first: Days, month_first: Days, orders: NDArray[np.str_]) -> Days:

@@ -53,10 +53,8 @@ class Grid:
     place: Place = field(default_factory=Place)  # What the sheet's name says.
     value_names: Mapping[str, list[str]] = field(default_factory=dict)  # Where numbers stand for words.
 
-    def strings(self, name: str | None) -> pa.Array:
-        """A column of any type as text, with empty strings for missing values, or for no column."""
-        if name is None:
-            return pa.repeat(pa.scalar("", pa.large_string()), len(self.numbers))
+    def strings(self, name: str) -> pa.Array:
+        """A column of any type as text, with empty strings for missing values."""
         column = _as_strings(self.table.column(name))
         if names := self.value_names.get(name):
             numbers = string_array(list(range(len(names))))

@@ -52,7 +52,9 @@ class ReadOptions:
         None
     )
     separator: Annotated[str, About("What splits a category path.")] = ">"
-    depth: Annotated[int | None, About("Keep only the top N levels of each category.", metavar="N")] = None
+    depth: Annotated[int | None, About("Keep only the top N levels of a category.", least=1, metavar="N")] = (
+        None
+    )
     user: Annotated[str | None, _column("Column that identifies the reviewer.")] = None
     unrated: Annotated[str | None, About("A value that means no rating, such as 0.", metavar="VALUE")] = None
     labels: Annotated[bool, About("Whether to read ratings and labels.")] = True
@@ -82,8 +84,6 @@ class ReadOptions:
             raise InputError("--key names the column that joins a catalogue: add --catalog FILE.")
         if not self.separator:
             raise InputError("--separator cannot be empty.")
-        if self.depth is not None and self.depth < 1:
-            raise InputError("--depth must be 1 or more.")
         if self.encoding:
             try:
                 "a".encode(self.encoding)

@@ -84,10 +84,10 @@ class Ratings:
         self._codes: set[float] = set()
         self._table_codes: set[float] = set()
         self._meanings: set[str] = set()
-        self._label_column = ""
+        self._label_column: str | None = None
         self._has_ratings = False
 
-    def read(self, cell: str, column: str, is_label: bool, owner: str, others: Iterable[str]) -> Mark:
+    def read(self, cell: str, column: str | None, is_label: bool, owner: str, others: Iterable[str]) -> Mark:
         """`owner` is the file or category whose scale counts. From the `others`, a refusal suggests one."""
         declared = self.scales.get(owner) or self.scales.get("")
         low, high, words = scale = declared or FIVE_STARS

@@ -1,11 +1,23 @@
 """The account of every row: kept, or skipped for a reason."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
 
+from connote.errors import ConnoteError
+
 EXAMPLES = 3
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say in which file, or at which row, a failure arose."""
+    try:
+        yield
+    except ConnoteError as error:
+        raise type(error)(f"{where}: {error.message}", candidates=error.candidates) from error
 
 
 @dataclass

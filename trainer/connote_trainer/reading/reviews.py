@@ -63,11 +63,12 @@ class _Listings:
 class Reviews:
     """What was read. The rows themselves stay on disk, in the folder given to `read_reviews`."""
 
-    def __init__(self, intake: Intake) -> None:
+    def __init__(self, intake: Intake, date_order: str | None) -> None:
         self._spill, self._tree = intake.finish()
         self._ratings, self._locate = intake.ratings, intake.locate
-        self.sources: list[Origin] = intake.origins
-        self._date_orders = np.array([order.settled or "" for order in intake.date_orders])
+        self.sources: list[Origin] = [table.origin for table in intake.tables]
+        shown = [table.date_orders for table in intake.tables]
+        self._date_orders = np.array([min(each) if len(each) == 1 else date_order or "" for each in shown])
         self.scale = intake.ratings.settle()
         self.paths: list[CategoryPath] = self._tree.paths
         self.report: Report = intake.report
@@ -95,7 +96,7 @@ class Reviews:
             for part in np.split(np.arange(len(ends)), cuts + 1):
                 rows = listings.rows[part]
                 columns = listings.paths[part], labels[rows], listings.rating[rows], fingerprints[part]
-                identity = facts["user"][rows], facts["product"][rows], self._dates(facts[rows])
+                identity = facts["user"][rows], facts["product"][rows], self._dates(facts)[rows]
                 place = self._locate(facts["position"][rows])
                 yield pa.record_batch([text.take(rows), *columns, *identity, *place], schema=SCHEMA)
 
@@ -189,7 +190,7 @@ def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
                 intake.add(rows)
             if intake.report.rows == before:
                 intake.report.notes.add("file with no rows", 1, [source.name])
-        reviews = Reviews(intake)
+        reviews = Reviews(intake, options.date_order)
     except OSError as error:
         raise InputError(f"Cannot write working files in {workdir}: {error}") from error
     pa.default_memory_pool().release_unused()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from connote.errors import ConnoteError
 from connote_trainer.reading.catalog import Catalog
 from connote_trainer.reading.categories import Placing, parse_placing, placings_of
 from connote_trainer.reading.columns import Columns, choose_columns, wanted_in_reviews
@@ -21,10 +19,12 @@ from connote_trainer.reading.grids import Grid, as_mask, matches
 from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import ReadOptions
 from connote_trainer.reading.ratings import MISSING
+from connote_trainer.reading.report import Tally, located
 from connote_trainer.reading.sources import Source
 
-_TOTAL = r"(grand |sub)?totals?|summe|gesamt|totaal|totale|итого|合计|合計"
-_COUNT = r"[\s:]*(\d\S*( \pL+)?)?\s*$"
+_COUNT = r"[\s:]*(\d\S*( \S+)?)?\s*$"  # Nothing, a number, or "10 reviews".
+_TOTAL = rf"(?i)^\s*((grand |sub)?totals?|summe|gesamt|totaal|totale|итого|合计|合計){_COUNT}"
+_SUMMARY = rf"{_TOTAL}|^\s*(sum|count|average|mean){_COUNT}"
 _ONE_CATEGORY = "numbered name taken for a part of one set; --whole-names makes each a category"
 _NUMERIC = re.compile(r" *\d[^a-z]*")
 Mask = NDArray[np.bool_]
@@ -36,18 +36,19 @@ class Rows:
     grid: Grid
     columns: Columns
     key: str | None
+    texts: list[pa.Array]
     not_reviews: dict[str, Mask]  # By the reason.
     label: str | None  # From the name of the file, folder or sheet.
     placings: list[Placing]
     placing_of_row: NDArray[np.intp]
     matched: NDArray[np.bool_] | None  # With a catalogue, the rows found in it.
 
-    @property
-    def texts(self) -> list[pa.Array]:
-        return [self.grid.strings(name) for name in self.columns.text]
-
     def position(self, row: int) -> str:
         return Origin(self.origin, self.grid.unit).at(self.grid.numbers[row])
+
+    def count(self, tally: Tally, what: str, which: Mask | NDArray[np.intp]) -> None:
+        found = np.arange(len(self.grid.numbers))[which]
+        tally.add(what, len(found), map(self.position, found))
 
 
 class Origin(NamedTuple):
@@ -58,15 +59,6 @@ class Origin(NamedTuple):
 
     def at(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
-
-
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    """Say in which file, or at which row, a failure arose."""
-    try:
-        yield
-    except ConnoteError as error:
-        raise type(error)(f"{where}: {error.message}", candidates=error.candidates) from error
 
 
 def read_rows(
@@ -91,8 +83,9 @@ def read_rows(
                 if place and (place.lost_number or grid.place.lost_number) and origin != previous:
                     grid = replace(grid, notes=[*grid.notes, (_ONE_CATEGORY, 0)])
         label = (grid.place.label or place.label) if place and options.labels else None
-        not_reviews = _not_reviews(grid, columns, at_top=origin != previous and options.header)
-        yield Rows(origin, grid, columns, key, not_reviews, label, placings, codes, matched)
+        texts = list(map(grid.strings, columns.text))
+        not_reviews = _not_reviews(grid, columns, texts[0], at_top=origin != previous and options.header)
+        yield Rows(origin, grid, columns, key, texts, not_reviews, label, placings, codes, matched)
 
 
 def joined(texts: Sequence[pa.Array]) -> pa.Array:
@@ -104,20 +97,18 @@ def joined(texts: Sequence[pa.Array]) -> pa.Array:
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*ended, texts[-1], space))
 
 
-def _not_reviews(grid: Grid, columns: Columns, at_top: bool) -> dict[str, Mask]:
+def _not_reviews(grid: Grid, columns: Columns, text: pa.Array, at_top: bool) -> dict[str, Mask]:
     name, other = columns.text[0], columns.rating or columns.label or columns.text[0]
-    text = grid.strings(name)
-    first = grid.strings(grid.table.schema.names[0])
+    if (repeated := as_mask(pc.equal(text, name))).any():
+        repeated &= as_mask(pc.equal(grid.strings(other), other))
+    if (summed := matches(text, f"^{_COUNT}")).any():
+        summed &= matches(grid.strings(grid.table.schema.names[0]), _SUMMARY)
     further = _further_headers(grid) if at_top and grid.format.startswith(("CSV", "TSV", "workbook")) else 0
     return {
         "damaged row": np.zeros(len(text), bool) if grid.damaged is None else grid.damaged,
-        "repeated header": as_mask(pc.equal(text, name)) & as_mask(pc.equal(grid.strings(other), other)),
+        "repeated header": repeated,
         "further header row": np.arange(len(text)) < further,
-        "totals row": matches(text, rf"(?i)^\s*({_TOTAL}){_COUNT}")
-        | (
-            matches(text, f"^{_COUNT}")
-            & matches(first, rf"(?i)^\s*({_TOTAL}|sum|count|average|mean){_COUNT}")
-        ),
+        "totals row": matches(text, _TOTAL) | summed,
     }
 
 

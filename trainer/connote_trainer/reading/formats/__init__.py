@@ -14,7 +14,7 @@ from typing import IO, TypeVar
 
 import pyarrow as pa
 
-from connote.errors import ConnoteError, InputError
+from connote.errors import InputError
 from connote_trainer.reading.formats.decoding import Decoded
 from connote_trainer.reading.formats.delimited import is_table, read_delimited
 from connote_trainer.reading.formats.frames import read_arrow, read_frame, size_of
@@ -24,10 +24,16 @@ from connote_trainer.reading.formats.plain import read_folder, read_lines
 from connote_trainer.reading.formats.records import read_tagged
 from connote_trainer.reading.formats.workbook import read_workbook
 from connote_trainer.reading.grids import Grid, Wanted
+from connote_trainer.reading.report import located
 from connote_trainer.reading.sources import File, Folder, Frame, Source
 
 _JSON = re.compile(rb"(?:\s|(?://|#|```)[^\r\n]*+)*+(?=\{\s*[\"'}]|\[\s*[{\]\"])")
 _FIELD_A_LINE = re.compile(rb"\s*([\w/]+: ).*\n(?:[\w/]+: .*\n){2,}\s*\1")
+_BINARY = {
+    (b"PAR1",): read_parquet,
+    (b"ARROW1", b"\xff\xff\xff\xff"): read_arrow,
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): read_workbook,
+}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 Part = TypeVar("Part")
 
@@ -35,16 +41,16 @@ Part = TypeVar("Part")
 def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
     """Read one source. Every failure names it."""
     try:
-        if isinstance(source, Frame):
-            yield from read_frame(source.rows, wanted)
-        elif isinstance(source, Folder):
-            yield from read_folder(source, wanted)
-        else:
-            with source.open() as stream:
-                grids = _read(stream, source, wanted)
-                yield from _checked(grids, source, lambda grid: size_of(grid.table))
-    except ConnoteError as error:
-        raise type(error)(f"{source.name}: {error.message}", candidates=error.candidates) from error
+        with located(source.name):
+            if isinstance(source, Frame):
+                yield from read_frame(source.rows, wanted)
+            elif isinstance(source, Folder):
+                yield from read_folder(source, wanted)
+            else:
+                with source.open() as stream:
+                    yield from _checked(
+                        _read(stream, source, wanted), source, lambda grid: size_of(grid.table)
+                    )
     except RecursionError:
         raise InputError(f"{source.name}: the JSON is nested too deeply.") from None
     except (*_DAMAGE, OSError, NotImplementedError) as error:
@@ -55,15 +61,9 @@ def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
 
 def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
     magic = stream.peek(512)
-    if magic.startswith(b"PAR1"):
+    if read := next((read for starts, read in _BINARY.items() if magic.startswith(starts)), None):
         with _seekable(stream, file) as content:
-            yield from read_parquet(content, file, wanted)
-    elif magic.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
-        with _seekable(stream, file) as content:
-            yield from read_arrow(content, wanted)
-    elif magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        with _seekable(stream, file) as content:
-            yield from read_workbook(content, file, wanted)
+            yield from read(content, file, wanted)
     elif magic[257:263] in (b"ustar\0", b"ustar "):
         raise InputError("this is a tar archive: unpack it and give the folder.")
     else:
@@ -73,17 +73,17 @@ def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
 
 
 def _read_text(blocks: Iterator[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
-    head = next(blocks, b"")
+    blocks = chain([head := next(blocks, b"")], blocks)
     if json_start := _JSON.match(head):
-        return read_json(chain([head], blocks), json_start.end(), wanted)
+        return read_json(blocks, json_start.end(), wanted)
     if re.match(rb"\s*<review>", head):
-        return read_tagged(chain([head], blocks), wanted)
+        return read_tagged(blocks, wanted)
     if _FIELD_A_LINE.match(head):
         raise InputError("each line is one field of a review (`name: value`). Save it as CSV or JSON Lines.")
     labelled = bool(re.match(rb"\s*(.*[ \t])?__label__", head))
     if labelled or (file.may_be_prose and not is_table(head, wanted)):
-        return read_lines(chain([head], blocks), labelled, wanted)
-    return read_delimited(chain([head], blocks), wanted)
+        return read_lines(blocks, labelled, wanted)
+    return read_delimited(blocks, wanted)
 
 
 def _checked(parts: Iterable[Part], file: File, weigh: Callable[[Part], int]) -> Iterator[Part]:

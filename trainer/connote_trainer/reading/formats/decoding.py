@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import IO
 
 from connote.errors import InputError, LimitExceeded
@@ -76,3 +77,7 @@ def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
             yield block[:cut]
     if rest:
         yield rest + b"\n"
+
+
+def lines_of(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    return chain.from_iterable(map(bytes.splitlines, whole_lines(blocks)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from statistics import median_low, mode
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from pyarrow import csv
 
 from connote_trainer.reading.formats.decoding import whole_lines
 from connote_trainer.reading.formats.dialect import Dialect
-from connote_trainer.reading.formats.quotes import MARK, Mender, Remark
+from connote_trainer.reading.formats.quotes import LINE, MARK, Mender, Remark
 from connote_trainer.reading.grids import (
     HEADER_SEARCH_ROWS,
     Grid,
@@ -43,8 +43,14 @@ class _Line(NamedTuple):
     @property
     def has_columns(self) -> bool:
         """In prose a space follows every comma, and words follow the space."""
-        later = self.cells[1:] if self.dialect.delimiter != b"\t" else ["tab"] * len(self.cells[1:])
-        return any(not cell.startswith(" ") or cell.strip().isdigit() for cell in later)
+        tabs = self.dialect.delimiter == b"\t"
+        return any(tabs or not cell.startswith(" ") or cell.strip().isdigit() for cell in self.cells[1:])
+
+    @property
+    def could_be_names(self) -> bool:
+        """A review may say "the plot, content, and pace"."""
+        short = len(self.cells) > 1 and all(len(cell.split()) < 4 for cell in self.cells)
+        return short or self.has_columns or self.dialect.delimiter == _ONE_COLUMN
 
 
 def read_delimited(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
@@ -89,17 +95,14 @@ def _find_header(head: bytes, wanted: Wanted) -> _Line | None:
 
 
 def _named_header(head: bytes, wanted: Wanted) -> _Line | None:
-    lines = (line for delimiter in (*_DELIMITERS, _ONE_COLUMN) for line in _lines(head, delimiter))
-    # A review may say "the plot, content, and pace".
-    lines = (
-        line
-        for line in lines
-        if line.has_columns
-        or line.dialect.delimiter == _ONE_COLUMN
-        or (line.cells[1:] and all(len(cell.split()) < 4 for cell in line.cells))
-    )
-    best = max(lines, key=lambda line: (header_score(line.cells, wanted), -line.number), default=None)
-    return best if best and header_score(best.cells, wanted)[0] else None
+    # A first line with two known names needs no search.
+    for rows, enough in (1, 2), (HEADER_SEARCH_ROWS, 1):
+        lines = (line for each in (*_DELIMITERS, _ONE_COLUMN) for line in _lines(head, each, rows))
+        names = (line for line in lines if line.could_be_names)
+        best = max(names, key=lambda line: (header_score(line.cells, wanted), -line.number), default=None)
+        if best and header_score(best.cells, wanted)[:2] >= (True, enough):
+            return best
+    return None
 
 
 def _regular_delimiter(head: bytes, wanted: Wanted) -> bytes | None:
@@ -122,15 +125,13 @@ def _holds_values(cells: Sequence[str]) -> bool:
     return 2 * len(set(cells)) <= len(cells) or 2 * sum(map(bool, map(_CODE.fullmatch, cells))) > len(cells)
 
 
-def _lines(head: bytes, delimiter: bytes) -> Iterator[_Line]:
+def _lines(head: bytes, delimiter: bytes, rows: int = HEADER_SEARCH_ROWS) -> Iterator[_Line]:
     """The first rows. A title may open a quote that it never closes, so each line is tried as a start."""
-    start = 0
-    for number, line in enumerate(head[:1_000_000].splitlines(keepends=True)[:HEADER_SEARCH_ROWS], 1):
-        if not _NOT_A_ROW.match(line):
-            dialect = _dialect(delimiter, b"'" if re.match(rb"'.*'\s*$", line) else b'"')
-            cells, end = dialect.first_row(head, start)
-            yield _Line(dialect, [cell.decode() for cell in cells], number, start, end)
-        start += len(line)
+    for number, line in enumerate(islice(LINE.finditer(head), rows), 1):
+        if not _NOT_A_ROW.match(line[1]):
+            dialect = _dialect(delimiter, b"'" if re.match(rb"'.*'\s*$", line[1]) else b'"')
+            cells, end = dialect.first_row(head, line.start())
+            yield _Line(dialect, [cell.decode() for cell in cells], number, line.start(), end)
 
 
 def _parse(block: bytes, dialect: Dialect, names: list[str]) -> pa.RecordBatch:

@@ -10,8 +10,9 @@ import pyarrow as pa
 from connote.errors import InputError
 from connote_trainer.reading import grids
 from connote_trainer.reading.formats.nesting import nested_grids
-from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.formats.records import record_grids
 from connote_trainer.reading.grids import Grid, Wanted, column_names, string_array
+from connote_trainer.reading.sources import File
 
 _MOST_ROWS = 16_384
 
@@ -24,7 +25,7 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
         frame = _from_columns(list(frame.items()))
     if not hasattr(frame, "__arrow_c_stream__"):
         records = (dict(each) if isinstance(each, Mapping) else None for each in frame)
-        return record_grids(in_parts(enumerate(records, 1)), "dictionaries", "row", wanted)
+        return record_grids(enumerate(records, 1), "dictionaries", "row", wanted)
     try:
         batches = pa.RecordBatchReader.from_stream(frame)
     except pa.ArrowException as error:
@@ -32,7 +33,7 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
     return arrow_grids(batches, batches.schema, "table", wanted)
 
 
-def read_arrow(content: IO[bytes], wanted: Wanted) -> Iterator[Grid]:
+def read_arrow(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
     """Feather is an Arrow stream, as Hugging Face saves, after eight bytes of its own."""
     content.seek(8 if content.read(6) == b"ARROW1" else 0)
     batches = pa.ipc.open_stream(content)

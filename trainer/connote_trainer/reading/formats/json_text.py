@@ -16,7 +16,7 @@ import orjson
 
 from connote.errors import InputError, LimitExceeded
 from connote_trainer.reading import grids
-from connote_trainer.reading.formats.decoding import whole_lines
+from connote_trainer.reading.formats.decoding import lines_of
 from connote_trainer.reading.formats.nesting import Long, nested_grids
 from connote_trainer.reading.grids import Grid, Wanted
 from connote_trainer.reading.options import MAX_LINE_BYTES
@@ -49,8 +49,7 @@ def _one_value_a_line(head: bytes) -> bool:
 
 
 def _lines(blocks: Iterable[bytes]) -> Iterator[tuple[int, Any]]:
-    lines = chain.from_iterable(map(bytes.splitlines, whole_lines(blocks)))
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_of(blocks), 1):
         try:
             yield number, orjson.loads(line)
         except orjson.JSONDecodeError:

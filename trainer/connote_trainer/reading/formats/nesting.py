@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from connote.errors import InputError, LimitExceeded
-from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.formats.records import record_grids
 from connote_trainer.reading.grids import PARENT, Grid, Wanted
 
 _SAMPLE = 100
@@ -38,7 +38,7 @@ def nested_grids(values: Numbered, format: str, unit: str, wanted: Wanted) -> It
             "record",
             enumerate((each for _, value in values for each in _follow(route, value, {})), 1),
         )
-    return record_grids(in_parts(values), format, unit, wanted)
+    return record_grids(values, format, unit, wanted)
 
 
 def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]:

@@ -5,10 +5,9 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
 
-from connote_trainer.reading.formats.decoding import Decoded, whole_lines
-from connote_trainer.reading.formats.records import in_parts, record_grids
+from connote_trainer.reading.formats.decoding import Decoded, lines_of
+from connote_trainer.reading.formats.records import record_grids
 from connote_trainer.reading.grids import Grid, Wanted, as_text
 from connote_trainer.reading.options import MAX_LINE_BYTES
 from connote_trainer.reading.ratings import Kind, parse_mark
@@ -28,9 +27,9 @@ def read_lines(blocks: Iterable[bytes], labelled: bool, wanted: Wanted) -> Itera
         fields = {"text": FASTTEXT_LABEL.sub("", line).strip(), "label": " ".join(marks)}
         return fields | ({"category": as_text(others)} if others else {})
 
-    lines = enumerate(map(bytes.decode, chain.from_iterable(map(bytes.splitlines, whole_lines(blocks)))), 1)
+    lines = enumerate(map(bytes.decode, lines_of(blocks)), 1)
     records = ((number, record(line)) for number, line in lines if line.strip())
-    return record_grids(in_parts(records), "fastText" if labelled else "a review a line", "line", wanted)
+    return record_grids(records, "fastText" if labelled else "a review a line", "line", wanted)
 
 
 def read_folder(folder: Folder, wanted: Wanted) -> Iterator[Grid]:
@@ -43,4 +42,4 @@ def read_folder(folder: Folder, wanted: Wanted) -> Iterator[Grid]:
                 text = b"".join(Decoded(io.BytesIO(content), wanted.encoding)).decode()
                 yield {"file": file.parts[-1], "text": text.strip()}
 
-    return record_grids(in_parts(enumerate(records(), 1)), "a review a file", "file", wanted)
+    return record_grids(enumerate(records(), 1), "a review a file", "file", wanted)

@@ -16,7 +16,7 @@ from connote_trainer.reading.ratings import Kind, parse_mark
 
 MARK = "\uffff"  # Starts the first cell of each row that has a remark. Unicode keeps it out of text.
 _LONGEST_QUOTE = 16 << 20
-_LINE = re.compile(rb"([^\r\n]*+)(?:\r\n|\n|\r)")
+LINE = re.compile(rb"(?!\Z)([^\r\n]*+)(?:\r\n|\n|\r|\Z)")
 _NOTHING = re.compile(rb"(?:\s|```|\x1a|\0)*")
 
 
@@ -77,7 +77,7 @@ class Mender:
                 yield b"".join(pieces), remarks
 
     def _mend_row(self, data: bytes, start: int, final: bool) -> Mended:
-        line = _LINE.match(data, start)
+        line = LINE.match(data, start)
         assert line, "every block ends with a line end"
         if _NOTHING.fullmatch(line[1].replace(self._dialect.delimiter, b"")):
             return [], line.end(), None

@@ -3,6 +3,7 @@
 import marshal
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def read_tagged(blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Grid]:
         if rest.strip():
             yield None
 
-    return record_grids(in_parts(enumerate(records(), 1)), "Blitzer", "review", wanted)
+    return record_grids(enumerate(records(), 1), "Blitzer", "review", wanted)
 
 
 def in_parts(numbered: Iterable[tuple[int, Any]]) -> Iterator[Part]:
@@ -52,10 +53,12 @@ def in_parts(numbered: Iterable[tuple[int, Any]]) -> Iterator[Part]:
         yield part
 
 
-def record_grids(parts: Iterable[Part], format: str, unit: str, wanted: Wanted) -> Iterator[Grid]:
+def record_grids(
+    numbered: Iterable[tuple[int, Any]], format: str, unit: str, wanted: Wanted
+) -> Iterator[Grid]:
     """Anything but a dict stands for a damaged record."""
     names: dict[str, None] = {}  # Grows, since a field may first appear anywhere.
-    for part in parts:
+    for part in in_parts(numbered):
         damaged = np.array([type(record) is not dict for _, record in part])
         records = [record if type(record) is dict else {} for _, record in part]
         columns = {}
@@ -72,19 +75,15 @@ def record_grids(parts: Iterable[Part], format: str, unit: str, wanted: Wanted) 
 
 def _columns(records: list[dict[Any, Any]], prefix: str, wanted: Wanted) -> Iterable[tuple[str, Any]]:
     """Each field's dotted name, with its cells if it is wanted, or with None if it only holds others."""
-    kinds: dict[Any, set[type]] = {}
-    for shape in dict.fromkeys((*record, *map(type, record.values())) for record in records):
-        for field, kind in zip(shape, shape[len(shape) // 2 :], strict=False):
-            kinds.setdefault(field, set()).add(kind)
-    for field, found in kinds.items():
+    nested = {field for record in records for field, cell in record.items() if type(cell) is dict}
+    for field in dict.fromkeys(chain.from_iterable(records)):
         name = prefix + as_text(field)
-        cells = [record.get(field) for record in records] if dict in found or wanted.known(name) else []
-        if list in found and wanted.essential(name) and any(map(_lists_objects, cells)):
-            yield name, None
-        else:
-            yield name, None if dict in found and str not in found else cells if wanted.known(name) else []
-        if dict in found:
+        cells = [record.get(field) for record in records] if field in nested or wanted.known(name) else []
+        if field in nested:
+            yield name, cells if str in map(type, cells) else None
             yield from _columns([cell if type(cell) is dict else {} for cell in cells], f"{name}.", wanted)
+        else:
+            yield name, None if wanted.essential(name) and any(map(_lists_objects, cells)) else cells
 
 
 def _lists_objects(cell: Any) -> bool:
