@@ -112,6 +112,11 @@ def test_lines_of_prose_are_not_taken_for_rows(read):
     assert read(table(rows, ["rating", "text"])).report.rows == 2
 
 
+def test_lines_with_no_space_after_their_commas_are_not_taken_for_rows(read):
+    rows = [["书", "很好\n便宜,结实\n轻巧,好看\n快递,很快"]]
+    assert read(table(rows, ["category", "text"])).report.rows == 1
+
+
 def test_a_properly_quoted_review_that_resembles_rows_stays_whole_and_is_noted(read):
     reviews = read(
         table(

@@ -29,7 +29,8 @@ def chosen(reviews):
     return reviews.report.files[0].columns
 
 
-def test_hugging_face_says_what_its_numbers_mean(read):
+@pytest.mark.parametrize("nested", [{}, {"author": [{"id": "ann"}] * 4}])
+def test_hugging_face_says_what_its_numbers_mean(read, nested):
     features = {
         "label": {"_type": "ClassLabel", "names": ["pos", "neutral", "neg"]},
         "category": {"_type": "ClassLabel", "names": ["Lamps", "Books"]},
@@ -37,7 +38,7 @@ def test_hugging_face_says_what_its_numbers_mean(read):
     }
     columns = {"text": list("abcd"), "label": [0, 2, 1, -1], "category": [1, 0, 0, None]}
     about = {"huggingface": json.dumps({"info": {"features": features}})}
-    pq.write_table(pa.table(columns, metadata=about), out := io.BytesIO())
+    pq.write_table(pa.table(columns | nested, metadata=about), out := io.BytesIO())
     reviews = read(out.getvalue())
     assert corpus(reviews) == [("a", 1, "Books"), ("b", 0, "Lamps"), ("c", -1, "Lamps"), ("d", -1, "")]
     assert reviews.report.labels["unlabeled"] == 1
@@ -416,9 +417,17 @@ def test_a_totals_row_may_be_marked_in_its_first_column(read, last):
     assert (report.kept, report.skipped.counts) == (3, {"totals row": 1})
 
 
-def test_a_question_under_the_only_column_of_numbers_is_a_header(read):
-    rows = [["Why?", "How many stars?"], *(row[:2] for row in ROWS)]
-    assert read(table(rows, ["Q2", "Q1"]), text="Q2", rating="Q1").report.kept == len(ROWS)
+@pytest.mark.parametrize(
+    "below",
+    [[["Why?", "How many stars?"]], [["Why?", "Rate us from 1 to 5"], ["Open-Ended Response", "Response"]]],
+)
+@pytest.mark.parametrize("scale", [None, "No, never;Hardly;Maybe;Likely;Yes, and very gladly"])
+def test_a_question_over_the_only_column_of_ratings_is_a_header(read, below, scale):
+    answers = scale.split(";") if scale else "12345"
+    rows = [*([text, answers[int(rating) - 1]] for text, rating, _ in ROWS), ["No comment", ""]]
+    for further in below, []:
+        report = read(table([*further, *rows], ["Q2", "Q1"]), text="Q2", rating="Q1", scale=scale).report
+        assert report.labels == {"positive": 2, "negative": 2, "neutral": 1, "unlabeled": 1}
 
 
 @pytest.mark.parametrize(
@@ -442,3 +451,33 @@ def test_categories_that_look_like_several_are_noted(read):
     assert "--separator" in note and "--tags" in note
     assert read(content, separator="|").paths == [("Action", "Indie"), ("Action", "Sport")]
     assert read(content, tags=True).report.notes.counts == {}
+
+
+def test_tags_may_share_their_first_name(read):
+    with refused("--tags"):
+        read('text,category\nGood,"Food, Pizza, Bars"\nBad,"Food, Bars, Pizza"\n')
+
+
+def test_a_review_a_file_takes_a_label_from_its_own_name(read, save):
+    save("Good, cheap", "set/pos_1.txt")
+    assert [row[:2] for row in corpus(read(save("Bad", "set/neg_2.txt").parent))] == [
+        ("Bad", 0),
+        ("Good, cheap", 1),
+    ]
+
+
+def test_one_workbook_may_hold_the_reviews_their_catalogue_and_more(read, save):
+    sheets = {
+        "Categories": [["id", "category"], [1, "Toys"]],
+        "Reviews": [["text", "sku"], ["Good", "a"]],
+        "Products": [["sku", "category"], ["a", "Lamps"]],
+    }
+    path = save(workbook(**sheets), "shop.xlsx")
+    assert corpus(read(path, catalog=path)) == [("Good", -1, "Lamps")]
+
+
+def test_a_products_own_text_does_not_hide_its_reviews(read):
+    products = [
+        {"text": "A thing", "category": c, "user_reviews": [{"text": t, "rating": r}]} for t, r, c in ROWS
+    ]
+    assert corpus(read(json.dumps(products))) == expected()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,10 +48,11 @@ class Catalog:
         self.domain: tuple[str, ...] = ()
         self.example_key = ""
         self.damaged = 0
-        first = next((grid for source in self.sources for grid in read_grids(source, self._wanted)), None)
-        if first is None:
+        grids = (grid for source in self.sources for grid in read_grids(source, self._wanted))
+        if not (first := next(grids, None)):
             raise InputError(f"The catalogue {options.catalog} has no rows.")
-        self._names = first.names
+        sheets = [grid.names for grid in takewhile(lambda grid: grid.sheet, grids)] if first.sheet else []
+        self._names = list(dict.fromkeys(chain(first.names, *sheets)))
 
     def includes(self, source: Source) -> bool:
         return isinstance(source, File) and any(
@@ -95,6 +96,8 @@ class Catalog:
         hashes, numbers = [np.empty(0, np.uint64)], [np.empty(0, np.int32)]
         for source in self.sources:
             for grid in read_grids(source, self._wanted):
+                if grid.sheet and plain_name(key) not in map(plain_name, grid.names):
+                    continue
                 with located(f"in the catalogue {source.name}"):
                     column = named(grid.names, key, "--key")
                     placings, codes = self._placings(grid)

@@ -58,6 +58,10 @@ def _refuse_tags(cells: Sequence[str], separator: str) -> None:
         for each in names[1:]
         if (each, names[0]) in starts
     ]
+    # Names with commas between them are no path, so there any other order tells.
+    alike = {frozenset(names): cell for cell, names in lists.items() if _as_list(cell) is None}
+    others = {cell: alike.get(frozenset(names), cell) for cell, names in lists.items()}
+    swapped += [(cell, other) for cell, other in others.items() if lists[cell] != lists[other]]
     if 5 * len(dict(swapped)) > len(lists):
         one, other = swapped[0]
         raise InputError(

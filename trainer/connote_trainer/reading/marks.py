@@ -23,7 +23,7 @@ class Marks:
         self._owners = [name for name in self.ratings.scales if name]
         self._unused_owners = set(self._owners)
         # The ratings that fell under the scale for all, where that is long enough to hide a shorter one.
-        self._wide = "" in self.ratings.scales and self.ratings.scales[""].high >= 10
+        self._wide = "" in self.ratings.scales and self.ratings.scales[""].high >= 4
         self._by_file: dict[str, Counter[float]] = defaultdict(Counter)
         self._by_category: dict[str, Counter[float]] = defaultdict(Counter)
         self._kinds: Counter[Kind] = Counter()  # Of the current table.

@@ -25,7 +25,7 @@ _WORDS = {
     for value, words in {
         1.0: "positive pos good true yes y recommended like fresh positiv positif positivo 好评 正面",
         -1.0: "negative neg bad false no n notrecommended dislike rotten negativ négatif negativo 差评 负面",
-        0.0: "neutral neu mixed neutre neutro 中评 中性",
+        0.0: "neutral neu mixed ok okay neutre neutro 中评 中性",
     }.items()
     for word in words.split()
 }
@@ -35,9 +35,8 @@ _STARS = r"[- ]*(?:st(?:ar|er|el)\w*|étoiles?|estrel\w+|points?|つ?星|分|★
 _ONE_NUMBER = re.compile(rf"(?:rated|rating:?|label_)? *({_NUMBER}){_STARS}\.?")
 # A rating and the top of its scale, in either order, with any words: "4 van 5 sterren", "5つ星のうち4.0".
 _TWO_NUMBERS = re.compile(
-    rf"\D{{0,20}}?({_NUMBER})(?: */ *|\D{{0,12}}[^\W\d]\D{{0,12}}?)({_NUMBER})\D{{0,12}}"
+    rf"\D{{0,20}}?({_NUMBER})(?: */ *|(?! to )\D{{0,12}}[^\W\d]\D{{0,12}}?)({_NUMBER})\D{{0,12}}"
 )
-_CAPTIONED = re.compile(r"[^\d#-]{0,12}(\d\d?(?:[.,]\d)?)\D*")  # "4 - Good", "星4つ".
 _TOPS = (5, 10, 20, 100)
 
 
@@ -74,6 +73,12 @@ def parse_mark(cell: str) -> Mark:
     return Mark(Kind.UNREADABLE)
 
 
+def captioned_mark(cell: str) -> Mark:
+    """In a column that is known to hold ratings, any one number counts: "4 - Good", "星4つ"."""
+    captioned = re.fullmatch(r"[^\d#-]{0,12}(\d{1,3}(?:[.,]\d)?)[^\d?]*", cell)
+    return parse_mark(captioned[1] if captioned and parse_mark(cell).kind == Kind.UNREADABLE else cell)
+
+
 class Ratings:
     """Checks each distinct value as it is met, and settles what the values mean once all are known."""
 
@@ -92,9 +97,7 @@ class Ratings:
         declared = self.scales.get(owner) or self.scales.get("")
         low, high, words = scale = declared or FIVE_STARS
         word = " ".join(cell.casefold().split())
-        mark = Mark(Kind.RATING, words.index(word) + 1) if word in words else parse_mark(cell)
-        if mark.kind == Kind.UNREADABLE and (captioned := _CAPTIONED.fullmatch(word)):
-            mark = parse_mark(captioned[1])
+        mark = Mark(Kind.RATING, words.index(word) + 1) if word in words else captioned_mark(word)
         if self._unrated and (cell.strip() == self._unrated or mark.value == parse_mark(self._unrated).value):
             return Mark(Kind.NONE)
         if mark.kind != Kind.RATING:
@@ -105,6 +108,7 @@ class Ratings:
             if not -1 <= mark.value <= 5:
                 raise self._unclear_codes(_numbers(others))
             return Mark(Kind.CODE, mark.value)
+        high = (declared and mark.out_of) or high  # One column may hold both 4/5 and 8/10.
         if not low <= mark.value <= high or mark.out_of not in (None, high):
             seen = {mark.value} | _numbers(others)
             top = mark.out_of or next((top for top in (1, 5, 10, 100) if max(seen) <= top), max(seen))

@@ -32,7 +32,7 @@ _CHECKED = ("fingerprint", "length", "user", "product", "day_first", "value")
 _UNCLEAR_DATE = (
     "day and month could be either way round, so kept without a date; pass --date-order dmy or mdy"
 )
-_JOINED = re.compile(r"^[^>]*([|;»›]| / |,.*,)[^>]*$")
+_JOINED = re.compile(r"^[^>]*([,|;»›]| / )[^>]*$")
 SCHEMA = pa.schema(
     {
         "text": pa.large_string(),
@@ -174,10 +174,8 @@ def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
     """
     sources, ignored = find_sources(given)
     catalog = Catalog(options) if options.catalog else None
-    if catalog:  # A folder of reviews often holds its catalogue too.
-        sources = [source for source in sources if not catalog.includes(source)]
-        if not sources:
-            raise InputError(f"{options.catalog} is given both as the reviews and as their catalogue.")
+    if catalog:  # A folder of reviews often holds its catalogue too, and a workbook may have a sheet of each.
+        sources = [source for source in sources if not catalog.includes(source)] or sources
 
     try:
         workdir.mkdir(parents=True, exist_ok=True)

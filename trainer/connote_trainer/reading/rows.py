@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,16 @@ from connote_trainer.reading.formats import read_grids
 from connote_trainer.reading.grids import Grid, as_mask, matches
 from connote_trainer.reading.names import Place
 from connote_trainer.reading.options import ReadOptions
-from connote_trainer.reading.ratings import MISSING
+from connote_trainer.reading.ratings import MISSING, Kind, captioned_mark
 from connote_trainer.reading.report import Tally, located
+from connote_trainer.reading.scales import parse_scales
 from connote_trainer.reading.sources import Source
 
 _COUNT = r"[\s:]*(\d\S*( \S+)?)?\s*$"  # Nothing, a number, or "10 reviews".
 _TOTAL = rf"(?i)^\s*((grand |sub)?totals?|summe|gesamt|totaal|totale|итого|合计|合計){_COUNT}"
 _SUMMARY = rf"{_TOTAL}|^\s*(sum|count|average|mean){_COUNT}"
 _ONE_CATEGORY = "numbered name taken for a part of one set; --whole-names makes each a category"
-_NUMERIC = re.compile(r" *\d[^a-z]*")
+_NUMERIC = re.compile(r"\d([\d\W]|[ap]m|utc|[tz])*")
 Mask = NDArray[np.bool_]
 
 
@@ -84,7 +86,9 @@ def read_rows(
                     grid = replace(grid, notes=[*grid.notes, (_ONE_CATEGORY, 0)])
         label = (grid.place.label or place.label) if place and options.labels else None
         texts = list(map(grid.strings, columns.text))
-        not_reviews = _not_reviews(grid, columns, texts[0], at_top=origin != previous and options.header)
+        at_top = origin != previous and options.header and grid.format.startswith(("CSV", "TSV", "workbook"))
+        further = _further_headers(grid, columns.rating or columns.label, options) if at_top else 0
+        not_reviews = _not_reviews(grid, columns, texts[0], further)
         yield Rows(origin, grid, columns, key, texts, not_reviews, label, placings, codes, matched)
 
 
@@ -97,13 +101,12 @@ def joined(texts: Sequence[pa.Array]) -> pa.Array:
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*ended, texts[-1], space))
 
 
-def _not_reviews(grid: Grid, columns: Columns, text: pa.Array, at_top: bool) -> dict[str, Mask]:
+def _not_reviews(grid: Grid, columns: Columns, text: pa.Array, further: int) -> dict[str, Mask]:
     name, other = columns.text[0], columns.rating or columns.label or columns.text[0]
     if (repeated := as_mask(pc.equal(text, name))).any():
         repeated &= as_mask(pc.equal(grid.strings(other), other))
     if (summed := matches(text, f"^{_COUNT}")).any():
         summed &= matches(grid.strings(grid.table.schema.names[0]), _SUMMARY)
-    further = _further_headers(grid) if at_top and grid.format.startswith(("CSV", "TSV", "workbook")) else 0
     return {
         "damaged row": np.zeros(len(text), bool) if grid.damaged is None else grid.damaged,
         "repeated header": repeated,
@@ -112,17 +115,29 @@ def _not_reviews(grid: Grid, columns: Columns, text: pa.Array, at_top: bool) -> 
     }
 
 
-def _further_headers(grid: Grid) -> int:
-    """Surveys put questions and codes under the header: there, the columns of numbers and dates hold none."""
-    columns = [cells.to_pylist() for cells in grid.table.slice(0, 50).columns]
-    numeric = [cells for cells in columns if cells[2:] and all(map(_NUMERIC.fullmatch, cells[2:]))]
+def _further_headers(grid: Grid, rating: str | None, options: ReadOptions) -> int:
+    """Surveys put questions and codes under the header: there, the columns of values hold none."""
+    words = {word for scale in parse_scales(options.scale).values() for word in scale.words}
+    top = grid.table.slice(0, 50).to_pydict()
+
+    def is_value(name: str, cell: str) -> bool:
+        rated = name == rating and (cell in words or captioned_mark(cell).kind != Kind.UNREADABLE)
+        return rated or bool(_NUMERIC.fullmatch(cell))
+
+    def filled(cells: list[str]) -> list[str]:
+        return [cell for each in cells if (cell := " ".join(each.casefold().split())) not in MISSING]
+
+    later = {name: filled(cells[2:]) for name, cells in top.items()}
+    typed = [name for name, cells in later.items() if cells and all(is_value(name, cell) for cell in cells)]
 
     def is_header(row: int) -> bool:
-        cells = [cells[row].strip() for cells in numeric]
-        worded = sum(1 + ("?" in cell) for cell in cells if cell.lower() not in MISSING)
-        enough = worded > 1 or (len(cells) > 2 and not columns[0][row])
-        return enough and not any(map(_NUMERIC.fullmatch, cells))
+        cells = [(name, cell) for name in typed for cell in filled([top[name][row]])]
+        # One short cell may only be an odd answer, unless a header is above it.
+        wordy = len(cells) > 1 - row or any(len(cell.split()) > 2 for _, cell in cells)
+        return (wordy or (len(typed) > 2 and not top[grid.names[0]][row])) and not any(
+            starmap(is_value, cells)
+        )
 
-    if all(cells[1:] and cells[1].startswith('{"') for cells in columns):
+    if all(cells[1:] and cells[1].startswith('{"') for cells in top.values()):
         return 2
     return is_header(0) + (is_header(0) and is_header(1))

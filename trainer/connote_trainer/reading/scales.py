@@ -29,8 +29,8 @@ def parse_scales(given: Any) -> dict[str, Scale]:
     items = [given] if isinstance(given, str) else list(given or ())
     if len(items) == 2 and not isinstance(items[0], str):
         return {"": _scale(f"{items[0]}..{items[1]}")}
-    if items[1:] and not any(re.search("[=,]", str(item)) or _RANGE.fullmatch(str(item)) for item in items):
-        return {"": _scale(",".join(map(str, items)))}
+    if items[1:] and not all(re.search("[=,]", str(item)) or _RANGE.fullmatch(str(item)) for item in items):
+        return {"": _scale(";".join(map(str, items)))}
     named = [str(item).rpartition("=") for item in items]
     scales = {name.strip(): _scale(scale) for name, _, scale in named}
     if len(scales) < len(named):
@@ -48,6 +48,7 @@ def refuse_lower_half(scale: Scale, groups: Mapping[str, Counter[float]], are_fi
     enough = 5 if are_files else math.log(100 * len(groups) or 1) / -math.log(0.7)
     for name, counts in groups.items():
         top = next((top for top in (5, 10, 20, 50) if max(counts, default=0) <= top <= scale.high / 2), 0)
+        top = 1 if counts.keys() == {0, 1} else top  # They are thumbs.
         # Where reviews are truly bad, most give the lowest ratings.
         high = sum(count for rating, count in counts.items() if rating > 0.6 * top)
         own = Scale(min([1, *counts]), top)
@@ -60,7 +61,7 @@ def refuse_lower_half(scale: Scale, groups: Mapping[str, Counter[float]], are_fi
 
 
 def _scale(text: str) -> Scale:
-    words = tuple(" ".join(word.casefold().split()) for word in text.split(","))
+    words = tuple(" ".join(word.casefold().split()) for word in text.split(";" if ";" in text else ","))
     if (numbers := _RANGE.fullmatch(text)) and float(numbers[1]) < float(numbers[2]):
         return Scale(float(numbers[1]), float(numbers[2]))
     if words[1:] and all(re.search(r"[^\d\s.-]", word) for word in words):

@@ -1,6 +1,7 @@
 """Arrow's tables, and those in memory: pandas, Polars, a dict of columns, or dicts one by one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
@@ -56,11 +57,6 @@ def arrow_grids(
     batches: Iterable[pa.RecordBatch], schema: pa.Schema, format: str, wanted: Wanted
 ) -> Iterator[Grid]:
     """`schema` has every column of the table, and `batches` at least the known ones."""
-    if nests_columns(schema, wanted):
-        records = (record for batch in _evened(batches) for record in batch.to_pylist())
-        yield from nested_grids(enumerate(records, 1), format, "row", wanted)
-        return
-    names, first = column_names(schema.names), 1
     # Hugging Face stores a label as a number, with -1 for none, and says here what the numbers mean.
     about = orjson.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
     features = about.get("info", {}).get("features", {})
@@ -69,6 +65,12 @@ def arrow_grids(
         for name, each in features.items()
         if isinstance(each, dict) and each.get("_type") == "ClassLabel"
     }
+    if nests_columns(schema, wanted):
+        records = (record for batch in _evened(batches) for record in batch.to_pylist())
+        for grid in nested_grids(enumerate(records, 1), format, "row", wanted):
+            yield replace(grid, value_names=labels)
+        return
+    names, first = column_names(schema.names), 1
     for batch in _evened(batches):
         table = batch.rename_columns(column_names(batch.schema.names))
         yield Grid(format, names, table, np.arange(first, first + len(batch)), value_names=labels)

@@ -63,7 +63,8 @@ def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered
         routes = routes or _routes(document, _is_object, alone=True)
 
     def merit(route: Route) -> tuple[bool, int, int]:
-        return None in route and any(map(wanted.essential, filter(None, route))), routes[route], -len(route)
+        by_name = any(wanted.essential(step) or _names_reviews(step) for step in route if step)
+        return None in route and by_name, routes[route], -len(route)
 
     best = max(routes, key=merit, default=())
     if len(head) == 1:
@@ -100,7 +101,8 @@ def _follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
 def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:
     """Count records by route. One record among many is not looked into: its replies are no reviews."""
     found: Counter[Route] = Counter({(): 1} if is_record(value) else {})
-    if found and not alone and "reviews" not in dict(_members(value)):
+    lists = (key for key, each in _members(value) if not _is_plain(each))
+    if found and not alone and not any(map(_names_reviews, lists)):
         return found
     named = _is_object(value)
     members = islice(_members(value), _SAMPLE)
@@ -109,7 +111,9 @@ def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counte
         for route, records in routes.items():
             # An object keyed by id is a list in all but name.
             alike = 2 * sum(route in other for other in below.values()) > max(len(below), 2)
-            found[(str(key) if named and not (alike and key != "reviews") else None, *route)] += records
+            found[(str(key) if named and not (alike and not _names_reviews(key)) else None, *route)] += (
+                records
+            )
     return found
 
 
@@ -143,6 +147,10 @@ def _members(value: Any) -> Iterable[tuple[Any, Any]]:
     if isinstance(value, dict | Long):
         return value.items()
     return () if _is_plain(value) else enumerate(value)
+
+
+def _names_reviews(key: Any) -> bool:
+    return str(key).lower().endswith("reviews")
 
 
 def _is_plain(value: Any) -> bool:

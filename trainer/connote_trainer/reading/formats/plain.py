@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from connote_trainer.reading.formats.decoding import Decoded, lines_of
 from connote_trainer.reading.formats.records import record_grids
 from connote_trainer.reading.grids import Grid, Wanted, as_text
+from connote_trainer.reading.names import label_names
 from connote_trainer.reading.options import MAX_LINE_BYTES
 from connote_trainer.reading.ratings import Kind, parse_mark
 from connote_trainer.reading.sources import Folder
@@ -34,12 +35,13 @@ def read_lines(blocks: Iterable[bytes], labelled: bool, wanted: Wanted) -> Itera
 
 def read_folder(folder: Folder, wanted: Wanted) -> Iterator[Grid]:
     def records() -> Iterator[dict[str, str]]:
-        first = folder.files[0]
+        first, labels = folder.files[0], label_names(file.parts[-1] for file in folder.files)
         with zipfile.ZipFile(first.path) if first.member else nullcontext() as archive:
             for file in folder.files:
                 with file.open(archive) as stream:
                     content = stream.read(MAX_LINE_BYTES)  # Enough to be refused as too long a review.
                 text = b"".join(Decoded(io.BytesIO(content), wanted.encoding)).decode()
-                yield {"file": file.parts[-1], "text": text.strip()}
+                label = {"label": labels.get(file.parts[-1], "")} if labels else {}
+                yield {"file": file.parts[-1], "text": text.strip(), **label}
 
     return record_grids(enumerate(records(), 1), "a review a file", "file", wanted)

@@ -112,16 +112,14 @@ class Mender:
         if not rows or (rows < 3 and not self._is_row(first)):
             return None
         delimiters = rows * (self._width - 1)
-        if record.count(self._dialect.quote) > 2:
+        if self._rating is None and not self._tabs:  # Chinese puts no space after a comma either.
+            sure = delimiters >= 12 and rows == len(others)
+        elif record.count(self._dialect.quote) > 2:
             # A program that quotes properly writes such rows too, so it takes more to overrule it.
             sure = delimiters >= 12 or all(map(self._is_unquoted_row, [first, *others]))
-        elif self._tabs:
-            sure = True
-        elif self._rating is None:
-            sure = delimiters >= 3 and rows == len(others)
         else:
             # One comma proves little in `5,"Fine at first.` followed by `2,000 miles on, it broke"`.
-            sure = delimiters >= 2 or self._text == 0
+            sure = self._tabs or delimiters >= 2 or self._text == 0
         return Remark.STRAY_QUOTE if sure and 2 * rows >= len(others) else Remark.DOUBTFUL_QUOTE
 
     def _is_unquoted_row(self, line: bytes) -> bool:
