@@ -1,6 +1,7 @@
 """A running server follows its store, and outlives it."""
 
 import gc
+import json
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -86,6 +87,34 @@ def test_twenty_promotions_and_rollbacks_with_two_workers(tmp_path, sample_table
         wait_for(lambda: counted() == seen.total(), 10)
         assert {counted() for _ in range(6)} == {seen.total()}
     assert server.process.returncode == 0
+
+
+@pytest.mark.drill
+def test_a_server_is_ready_only_once_every_worker_is(tmp_path, sample_tables):
+    store = Store(tmp_path / "s.db")
+    with serving(store.url, "/livez", workers=2, poll_seconds=0.03) as server:
+
+        def workers_that_logged(event):
+            entries = map(json.loads, server.log.read_text().split("\n")[:-1])
+            return {entry["pid"] for entry in entries if entry["event"] == event}
+
+        def probe():
+            return httpx.get(f"{server.url}/readyz", timeout=90)  # A new connection, to either worker.
+
+        wait_for(lambda: len(workers_that_logged("no_model")) == 2)
+        slow = psutil.Process(workers_that_logged("no_model").pop())
+        slow.suspend()
+        try:
+            store.publish("default", sample_tables)
+            wait_for(lambda: httpx.get(f"{server.url}/v1/models").json()["model"])
+            reply = probe()
+        finally:
+            slow.resume()
+        assert reply.status_code == 503
+        assert "Another worker" in reply.json()["error"]["message"]
+        wait_for(lambda: probe().is_success)
+        assert len(workers_that_logged("serving")) == 2
+        assert all(probe().is_success for _ in range(20))
 
 
 def test_from_an_empty_store_through_a_damaged_version(tmp_path, sample_tables):

@@ -1,11 +1,13 @@
 """The models that a worker has open. It follows the store, and swaps in a new version once that is ready."""
 
 import logging
+import os
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from connote.errors import ConnoteError
 from connote.model import Model
@@ -50,6 +52,29 @@ class Opened:
         self.give_back()
 
 
+class LoadingWorkers:
+    """Those that have yet to load a model. The supervisor makes a file for each, and each removes one."""
+
+    def __init__(self) -> None:
+        self._folder = os.environ.get("_CONNOTE_LOADING_WORKERS")
+        self._has_left = False
+
+    def leave(self) -> None:
+        if self._has_left:
+            return
+        self._has_left = True
+        for file in self._files():
+            with suppress(FileNotFoundError):  # Another worker was quicker.
+                file.unlink()
+                return
+
+    def remain(self) -> bool:
+        return bool(self._files())
+
+    def _files(self) -> list[Path]:
+        return list(Path(self._folder).glob("*")) if self._folder else []
+
+
 class LiveModels:
     """A request takes one `Model` and keeps it, so no reply mixes versions."""
 
@@ -59,6 +84,7 @@ class LiveModels:
         self.versions: list[Version] = []
         """The catalogue, as last read."""
         self.store_problem: ConnoteError | None = None
+        self.loading_workers = LoadingWorkers()
         self._problem: ConnoteError = NoModel("The model is loading.")
         self._default = settings.model or ""
         # Readers take no lock: writers replace `_followed` whole, and each step on `_pinned` is atomic.
@@ -166,6 +192,7 @@ class LiveModels:
                     del self._pinned[name]
             if not self.ready():
                 self._open(None)
+        self.loading_workers.leave()
 
     def _list(self) -> None:
         before = self.store_problem

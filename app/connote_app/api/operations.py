@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from connote.options import About
 from connote.queries.base import Reply
-from connote.store import Version, resolve
+from connote.store import NoModel, Version, resolve
 from connote.store.versions import VersionSummary
 from connote_app.api.errors import ErrorReply
 from connote_app.api.live import LiveModels
@@ -82,9 +82,11 @@ async def livez() -> Alive:
 
 @probes.get("/readyz", responses={503: {"model": ErrorReply}})
 async def readyz(live: Live) -> Ready:
-    """A model is loaded. This stays true while the database is down."""
+    """Every worker has loaded a model. This stays true while the database is down."""
     if not (version := live.ready()):
         raise live.unreadiness()
+    if live.loading_workers.remain():
+        raise NoModel("Another worker has yet to load the model.")
     return {"status": "ready", "model": version.model, "fingerprint": version.fingerprint}
 
 

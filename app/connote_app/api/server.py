@@ -6,6 +6,7 @@ import socket
 import sys
 import tempfile
 from contextlib import ExitStack
+from pathlib import Path
 
 import uvicorn
 
@@ -39,6 +40,11 @@ def run(settings: Settings) -> None:
         if settings.workers > 1:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="connote-metrics-"))
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            # One file for each worker that has yet to load a model. `LiveModels` takes them away.
+            loading = stack.enter_context(tempfile.TemporaryDirectory(prefix="connote-loading-"))
+            for worker in range(settings.workers):
+                Path(loading, str(worker)).touch()
+            os.environ["_CONNOTE_LOADING_WORKERS"] = loading
         uvicorn.run(
             "connote_app.api.application:create_worker",
             factory=True,
