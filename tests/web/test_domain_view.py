@@ -49,13 +49,24 @@ def test_each_ranking_shows_its_terms_and_evidence_and_explains_its_figure(page,
     row = page.locator("tbody tr").first
     expect(row.locator(".near a")).to_have_text(first["neighbors"] + first["neighbors_against"])
     expect(row.locator("q").first).to_have_text(min(first["examples"], key=len))
-    expect(page.locator(".scatter")).to_contain_text(figure)
+    expect(page.locator(".lede")).to_contain_text(re.compile("Tech .*than .* all other reviews"))
     expect(page.locator("thead")).to_contain_text("−1 to +1" if kind == "polarity" else figure)
     page.get_by_text("What the figures mean").press("Enter")
     expect(page.locator(".legend dt", has_text=figure)).to_be_visible()
 
     row.locator(".lead a").press("Tab")
     expect(row.locator(".near a").first).to_be_focused()
+
+
+def test_only_a_list_of_five_terms_or_more_is_plotted(page, api):
+    reply = api("terms", domain="Home", k=5)
+    for count in (4, 5):
+        short = reply | {"results": reply["results"][:count]}
+        page.route("**/v1/terms?*", lambda route, _, short=short: route.fulfill(json=short), times=1)
+        page.goto("about:blank")
+        visit(page, "domain?domain=Home&kind=deviation")
+        expect(page.locator("tbody tr")).to_have_count(count)
+        expect(page.locator(".scatter", has_text="Distinctiveness")).to_have_count(int(count == 5))
 
 
 def test_the_plot_leads_to_a_terms_evidence_and_back_returns_to_it(page, api):
@@ -94,7 +105,11 @@ def test_two_domains_side_by_side(page, api):
     expect(page.locator(".ranking")).to_have_count(1)
 
 
-def test_each_side_is_named_as_it_is_counted(page):
+def test_each_side_is_named_as_it_is_counted(page, api):
+    sizes = {domain["path"]: domain["reviews"] for domain in api("domains")["domains"]}
+    inner, rest = sizes["Tech > Laptops"], sizes["Tech"] - sizes["Tech > Laptops"]
+    visit(page, "domain?domain=Tech&against=Laptops&kind=meaning")
+    expect(page.locator(".extent").first).to_contain_text(f"from {rest:,} reviews against {inner:,}")
     for kind in ("deviation", "topics"):
         visit(page, f"domain?domain=Tech&against=Laptops&kind={kind}")
         expect(page.locator(".sides h2")).to_have_text(

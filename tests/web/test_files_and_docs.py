@@ -13,10 +13,13 @@ from tests.web.conftest import download, visit
 from tests.web.servers import FORMULA
 
 
-def test_the_download_is_the_servers_file(page, server):
-    visit(page, "domain?domain=Novels&kind=deviation")
-    file = download(page)
-    assert file.path().read_bytes() == server.client.get("/v1/terms.csv?domain=Novels").content
+def test_the_download_is_the_servers_file_and_has_more_than_the_page(page, server, api):
+    query = {"domain": "Tech", "model": "hierarchical"}
+    visit(page, "domain?domain=Tech&model=hierarchical")
+    expect(page.locator(".extent")).to_contain_text("The top 200 terms")
+    content = download(page).path().read_bytes()
+    assert content == server.client.get("/v1/terms.csv", params=query).content
+    assert len(content.splitlines()) - 1 == len(api("terms", **query, k=10_000, evidence=0)["results"]) > 200
 
 
 @pytest.mark.drill

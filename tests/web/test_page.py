@@ -12,6 +12,7 @@ VIEWS = [
     "domain?",
     "domain?kind=topics",
     "domain?domain=Tech&word=sharp",
+    "domain?domain=Laptops&order=rising",
     "domain?domain=Laptops&against=Novels",
     "domain?domain=Laptops&against=Novels&kind=polarity",
     "domain?domain=Tech&kind=meaning",
@@ -31,6 +32,20 @@ def test_the_page_allows_nothing_but_its_own_files(server):
         assert "require-trusted-types-for 'script'" in policy
         assert "unsafe" not in policy
     assert server.client.get("/static/missing.js").json()["error"]["code"] == "not_found"
+
+
+def test_each_view_explains_its_figures_without_a_pointer(page):
+    for view, explanation in [
+        ("domain?", "such as 4 or 5 stars"),
+        ("domain?domain=Laptops", re.compile(r"each month’s reviews, from \w+ \d+ to \w+ \d+")),
+        ("domain?domain=Laptops&order=rising", "complain about it, before and since"),
+        ("mentions?domain=Laptops&word=screen", "can differ from the rating"),
+        ("word?word=sharp", "the sense that the domains share"),
+        ("review?text=I+love+it", "both clear praise and clear blame"),
+    ]:
+        visit(page, view)
+        page.get_by_text("What the figures mean").press("Enter")
+        expect(page.locator(".legend dd", has_text=explanation)).to_be_visible()
 
 
 @pytest.mark.drill

@@ -63,6 +63,24 @@ def test_rising_complaints_since_a_chosen_month(page, api):
         )
 
 
+def test_a_rising_complaint_leads_to_its_sentences(page, api):
+    visit(page, "domain?domain=Laptops&order=rising")
+    page.locator(".topics td a.negative", has_text="→").first.click()
+    topic = api("topics", domain="Laptops", kind="rising")["results"][0]
+    expect(page.locator("main")).to_contain_text(f"sample of 10 from {topic['complaints']} reviews")
+
+
+def test_a_large_count_stays_on_one_line_and_clear_of_its_bar(page, api):
+    reply = api("topics", domain="Laptops")
+    reply["results"][0] |= {"complaints": 123_456, "praise": 123_456}
+    page.route("**/v1/topics?domain=*&kind=discussed*", lambda route: route.fulfill(json=reply))
+    visit(page, "domain?domain=Laptops")
+    large, small = (page.locator(".wings a.negative").nth(place) for place in range(2))
+    expect(large).to_have_text("123,456")
+    assert large.bounding_box()["height"] == small.bounding_box()["height"]
+    assert large.evaluate("link => link.scrollWidth <= link.clientWidth")
+
+
 def test_two_domains_topics_are_compared_by_share(page, api):
     visit(page, "domain?domain=Laptops&against=Novels")
     for card, (one, other) in zip(
@@ -71,6 +89,8 @@ def test_two_domains_topics_are_compared_by_share(page, api):
         reply = api("topics", domain=one, against=other, k=15)
         expect(card.locator(".lead a")).to_have_text([topic["topic"] for topic in reply["results"]])
         expect_share(card.locator(".pair").first, reply["results"][0]["reviews"] / reply["reviews"])
+    page.get_by_role("link", name="Complaints", exact=True).click()
+    expect(page.locator(".lede")).to_contain_text("complain about more often")
 
 
 def test_a_term_leads_to_its_sentences(page, api):
@@ -79,6 +99,16 @@ def test_a_term_leads_to_its_sentences(page, api):
     page.get_by_role("link", name="All sentences").first.click()
     examples = api("examples", domain="Knives", word=word, exact=True)["results"]
     expect(page.locator(".sentences q")).to_have_text([each["text"] for each in examples])
+
+
+def test_a_report_names_its_list_and_says_how_much_of_it_is_printed(page, api):
+    visit(page, "domain?domain=Home&kind=deviation")
+    total = len(api("terms", domain="Home", k=200)["results"])
+    parts = [page.get_by_role("heading", name="Vocabulary"), page.get_by_text(f"the first 20 of {total}.")]
+    for media, is_visible in (("screen", False), ("print", True)):
+        page.emulate_media(media=media)
+        for part in parts:
+            expect(part).to_be_visible(visible=is_visible)
 
 
 def test_a_domain_prints_as_a_report(page):

@@ -69,18 +69,18 @@ def test_another_store_on_the_same_port_replaces_the_figures(page, reach, two_mo
 
 
 def test_another_version_keeps_the_view(page):
-    page.goto("#/word?word=sharp")
+    page.goto("#/word?word=lightweight")
     expect(page.locator("th.wide")).to_contain_text("Polarity")
     page.get_by_label("Model version").select_option("hierarchical@1")
     expect(page.locator("main")).to_contain_text("Compare its nearest words")
     expect(page.locator("th.wide")).to_have_count(0)
-    page.get_by_role("link", name="Knives").click()
-    expect(page).to_have_url(re.compile("domain=knives.*model=hierarchical%401"))
+    page.get_by_role("link", name="Novels").click()
+    expect(page).to_have_url(re.compile("domain=novels.*model=hierarchical%401"))
 
 
 def test_back_during_a_slow_switch_leaves_the_picker_with_the_figures(page, two_models):
     visit(page, "word?word=sharp")
-    before, held = page.get_by_label("Model version").input_value(), []
+    before, address, held = page.get_by_label("Model version").input_value(), page.url, []
     page.route("**/v1/domains?model=unrated*", lambda route: held.append(route))
     with page.expect_request("**/v1/domains?model=unrated*"):
         page.get_by_label("Model version").select_option("unrated@1")
@@ -88,5 +88,7 @@ def test_back_during_a_slow_switch_leaves_the_picker_with_the_figures(page, two_
     expect_figures_of(page, two_models[0])
     with page.expect_response("**/openapi.json"):
         held[0].continue_()
+    page.wait_for_event("request")  # The page's next look at the store: the late reply has had its effect.
+    assert page.url == address
     expect(page.get_by_label("Model version")).to_have_value(before)
     expect_figures_of(page, two_models[0])

@@ -1,7 +1,9 @@
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
+import connote
 from tests.web.conftest import visit
 from tests.web.servers import MARKUP
 
@@ -40,6 +42,36 @@ def test_a_headline_claims_nothing_from_a_few_uses_or_from_one_shared_figure(pag
     visit(page, "word?word=lightweight&model=dse")
     expect(page.locator(".headline")).to_contain_text("one figure for all domains")
     expect(page.locator(".badge, th.chart")).to_have_count(0)
+
+
+def test_a_domain_with_few_uses_does_not_lead_the_most_distinct(page, api):
+    reply = api("words", word="lightweight")
+    rare, first, *_ = sorted(reply["domains"][1:], key=lambda use: use["p_common"])
+    rare["count"] = 8
+    page.route("**/v1/words?*", lambda route: route.fulfill(json=reply))
+    visit(page, "word?word=lightweight&order=split")
+    expect(page.locator("td.lead a").first).to_have_attribute("title", first["domain"])
+
+
+@pytest.mark.parametrize(
+    ("word", "claim"), [("screen", "no polarity"), ("love", "one polarity for all domains")]
+)
+def test_one_polarity_for_all_domains_is_not_shown_as_each_domains_own(page, api, word, claim):
+    assert len({use["polarity"] for use in api("words", word=word)["domains"]}) == 1
+    visit(page, f"word?word={word}")
+    expect(page.locator(".headline")).to_contain_text(f"The model gives it {claim}.")
+    expect(page.locator("th.wide")).to_have_count(0)
+    expect(page.locator(".facts dt", has_text="Polarity")).to_have_count(int(word == "love"))
+
+
+def test_a_word_known_only_from_an_earlier_model_says_so_and_has_its_neighbours(page, api, store):
+    with connote.load("updated", store) as model:
+        word = model.tables.words[model.tables.counts.argmin()]
+    assert api("words", word=word, model="updated")["domains"] == []
+    visit(page, f"word?{urlencode({'word': word, 'model': 'updated'})}")
+    expect(page.locator(".headline")).to_contain_text("None of this model’s reviews use it")
+    near = api("neighbors", word=word, k=6, model="updated")["results"]
+    expect(page.locator(".words a")).to_have_text([each["word"] for each in near])
 
 
 def test_a_words_link_to_a_domain_keeps_the_word(page, api):

@@ -129,3 +129,6 @@ export function sideName(node, other) {
   if (!other.ancestors.includes(node)) return node.short;
   return node.parent ? `the rest of ${node.short}` : "all other reviews";
 }
+
+export const sideReviews = (node, other) =>
+  node.reviews - (other.ancestors.includes(node) ? other.reviews : 0);

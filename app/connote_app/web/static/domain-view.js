@@ -103,7 +103,12 @@ function body(catalog, { node, other, kind, word }, query) {
     ];
   const draw = (one, two) => ranking(catalog, one, kind, two, word);
   // The root has no ranking of its own.
-  return [rankingIntroduction(catalog, kind), other?.parent ? sides(node, other, draw) : draw(node, other)];
+  if (other?.parent)
+    return [rankingIntroduction(catalog, kind, "one domain", "the other"), sides(node, other, draw)];
+  return [
+    rankingIntroduction(catalog, kind, node.short, sideName(other ?? node.parent, node)),
+    draw(node, other),
+  ];
 }
 
 /** Two cards beside each other. Where they do not fit, one is shown at a time. */

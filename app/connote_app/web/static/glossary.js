@@ -1,24 +1,25 @@
 // What each ranking of terms and each figure means. A figure has one name wherever it appears.
+// A ranking's `about` takes the names of its two sides.
 
 const RANKINGS = {
   deviation: {
     label: "Vocabulary",
     figure: "Distinctiveness",
-    about: "Words that belong to this domain far more than to the other side.",
+    about: (here, there) => `Words that belong to ${here} far more than to ${there}.`,
     meaning:
       "How much a word is this domain’s own. It grows with how one-sided its use is, and with the number of reviews behind it. It has no unit: compare it only within one list.",
   },
   meaning: {
     label: "Meaning",
     figure: "Shift in meaning",
-    about: "Words that both sides use, but that mean something else here.",
+    about: (here, there) => `Words that mean something else in ${here} than in ${there}.`,
     meaning:
       "How much the words around it differ between the two sides, in standard deviations beyond chance. Above 3 is strong.",
   },
   polarity: {
     label: "Polarity",
     figure: "Shift in polarity",
-    about: "Words that praise or blame differently here.",
+    about: (here, there) => `Words that praise or blame differently in ${here} than in ${there}.`,
     meaning:
       "Its polarity here, less its polarity on the other side. The list starts with the shifts that have the most evidence.",
   },
@@ -30,16 +31,16 @@ const BY_METHOD = {
   hierarchical: {
     deviation: {
       figure: "Distance",
-      about:
-        "Words that this domain treats unlike the other side: it favours them, avoids them or uses them in another way. Their uses show which.",
+      about: (here, there) =>
+        `Words that ${here} treats unlike ${there}: it favours them, avoids them or uses them in another way. Their uses show which.`,
       meaning: `How far apart the word’s vectors are on the two sides. ${UNTESTED}`,
     },
   },
   dse: {
     deviation: {
       figure: "Distance",
-      about:
-        "Words whose use here is farthest from their use on the other side. Some may be words that this domain avoids.",
+      about: (here, there) =>
+        `Words whose use in ${here} is farthest from their use in ${there}. Some may be words that it avoids.`,
       meaning: `How far apart the word’s vectors are on the two sides, times the chance that it differs between domains at all. ${UNTESTED}`,
     },
     polarity: { meaning: `Its polarity here, less its polarity on the other side. ${UNTESTED}` },

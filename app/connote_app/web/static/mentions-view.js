@@ -1,6 +1,6 @@
 // The proof of one topic or term in one domain: its counts, its trend, and the sentences themselves.
 
-import { crumbs, facts, mentionsAddress, segments, wordLink, wordList } from "./controls.js";
+import { crumbs, facts, legend, mentionsAddress, segments, wordLink, wordList } from "./controls.js";
 import { h, put } from "./dom.js";
 import { counted, share, whole } from "./format.js";
 import { bar } from "./marks.js";
@@ -54,6 +54,7 @@ export async function mentionsView(catalog, query) {
         : ["See ", wordLink(name), " in every domain."],
     ),
     topic && figures(topic, topics),
+    topics?.usual !== null && catalog.has.examples && toneLegend(topic),
     h(
       "div.proof",
       null,
@@ -83,6 +84,18 @@ function figures({ reviews, complaints, praise }, domain) {
     ["Praise it", figure(praise, reviews, "those")],
   ]);
 }
+
+const toneLegend = (topic) =>
+  legend([
+    topic && [
+      "Complain, praise",
+      "A review may do both, or only name it, so the shares need not add up to 100%.",
+    ],
+    [
+      "Tone",
+      `The model’s reading of ${topic ? "the words around the marked one" : "the sentence"}. It can be wrong, and can differ from the rating that the writer gave the whole review.`,
+    ],
+  ]);
 
 const trend = (topic, { period }) =>
   topic.trend.length > 0 &&

@@ -1,9 +1,10 @@
 // A card for each domain below another: how its reviews lean, and what stands out in them.
 
 import { largest } from "./catalog.js";
-import { domainLink, mentionsAddress, wordLink } from "./controls.js";
+import { domainLink, legend, mentionsAddress, wordLink } from "./controls.js";
 import { h } from "./dom.js";
 import { counted, share, whole } from "./format.js";
+import { aboutRanking } from "./glossary.js";
 import { bar } from "./marks.js";
 import { address } from "./route.js";
 import { notice, region, withCode } from "./states.js";
@@ -33,13 +34,37 @@ export function overview(catalog) {
       : " Each bar is the share of its rated reviews that are positive.";
   return [
     h("p.lede", null, `A domain is a category of reviews. Choose one to see ${offer}.${bars}`),
+    cardLegend(catalog),
     cards(catalog, catalog.root, "h2"),
   ];
 }
 
 export const subdomains = (catalog, node) =>
   reviewed(node).length > 0 &&
-  h("section.part", null, h("h2", null, "Within ", h("bdi", null, node.name)), cards(catalog, node, "h3"));
+  h(
+    "section.part",
+    null,
+    h("h2", null, "Within ", h("bdi", null, node.name)),
+    cardLegend(catalog),
+    cards(catalog, node, "h3"),
+  );
+
+function cardLegend(catalog) {
+  const isRated = catalog.root.positive_share != null;
+  const { label, about } = aboutRanking("deviation", catalog);
+  return legend([
+    isRated && [
+      "Positive",
+      "The share of rated reviews that their writers rated well, such as 4 or 5 stars of 5. The rest are neutral or negative.",
+    ],
+    isRated &&
+      catalog.has.topics && [
+        "Complaints and praise",
+        "The leading topics with more complaints, or more praise, than is usual in the domain.",
+      ],
+    [label, about("the domain", "the rest of its parent")],
+  ]);
+}
 
 function cards(catalog, node, level) {
   const list = h("div.cards");

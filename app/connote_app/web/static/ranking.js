@@ -1,6 +1,6 @@
 // One ranking of one domain's terms: the plot, and the table of evidence.
 
-import { sideName } from "./catalog.js";
+import { sideName, sideReviews } from "./catalog.js";
 import { downloadButton, legend, mentionsAddress, sidesHeading, wordLink, wordList } from "./controls.js";
 import { h } from "./dom.js";
 import { counted, percent, tone, whole } from "./format.js";
@@ -13,18 +13,18 @@ import { notice, region, unsupported, withCode } from "./states.js";
 import { table } from "./table.js";
 
 const ROWS = 20;
+/** Fewer dots make no picture, and would push their own rows out of sight. */
+const LEAST_PLOTTED = 5;
 
-export function rankingIntroduction(catalog, kind) {
-  const { about, figure, meaning } = aboutRanking(kind, catalog);
+export function rankingIntroduction(catalog, kind, here, there) {
+  const { label, about, figure, meaning } = aboutRanking(kind, catalog);
   return [
-    h("p.lede", null, about),
+    h("h2.on-paper", null, label),
+    h("p.lede", null, about(here, there)),
     legend([
       [figure, meaning],
       kind === "polarity" && ABOUT_POLARITY,
-      [
-        "Uses",
-        "How many times the word occurs here, and after “vs”, on the other side. The sides may differ in size.",
-      ],
+      ["Uses", "How many times the word occurs here, and after “vs”, on the other side."],
       aboutCommon(catalog, "on the other side"),
       ABOUT_NEAREST,
     ]),
@@ -60,25 +60,20 @@ export function ranking(catalog, node, kind, other, followed) {
       row.scrollIntoView({ block: "center" });
       row.querySelector("a").focus({ preventScroll: true });
     };
-    const extent =
-      results.length === most
-        ? `The top ${most} terms; the download has them all`
-        : counted(results.length, "term");
-    const sides = kind === "polarity" ? " Above the line is more positive here, below it more negative." : "";
+    const isCut = results.length === most;
+    const extent = isCut ? `The top ${most} terms` : counted(results.length, "term");
+    const sizes = `${counted(sideReviews(node, against), "review")} against ${whole(sideReviews(against, node))}`;
     return [
       note && h("p.hint", null, note),
       followed && standing(followed, results, onpick),
-      scatter(
-        results.map((term) => pointOf(term, kind)),
-        { title: figure, onpick },
-      ),
       h(
-        "p.hint",
+        "p.hint.extent",
         null,
-        `${extent}.${sides} `,
-        h("span.on-screen", null, "Select a dot for its evidence. "),
+        `${extent}, from ${sizes}. `,
+        isCut && h("span.on-screen", null, "The download has every term. "),
         aboutSentences(catalog, results),
       ),
+      results.length >= LEAST_PLOTTED && plot(results, kind, { title: figure, onpick }),
       list,
     ];
   };
@@ -106,6 +101,19 @@ function aboutSentences(catalog, terms) {
   if (catalog.has.examples === "all" || quoted === terms.length) return null;
   const extent = quoted ? `sentences for only ${quoted} of these terms` : "no sentences for these terms";
   return withCode(`This model keeps ${extent}. Training with --keep-text keeps them all.`);
+}
+
+function plot(terms, kind, options) {
+  const points = terms.map((term) => pointOf(term, kind));
+  return [
+    scatter(points, options),
+    h(
+      "p.hint",
+      null,
+      kind === "polarity" && "Above 0 is more positive here, below it more negative. ",
+      h("span.on-screen", null, "Select a dot for its evidence."),
+    ),
+  ];
 }
 
 function pointOf({ word, count, score, polarity, polarity_against: elsewhere }, kind) {
@@ -144,7 +152,7 @@ function columns(catalog, terms, { node, against, kind, figure }) {
     kind === "polarity"
       ? {
           name: "wide",
-          title: "Polarity (−1 to +1), there → here",
+          title: "Polarity (−1 to +1), other side → here",
           cell: (term) => dumbbell(term.polarity_against, term.polarity),
         }
       : { name: "chart", title: figure, cell: (term) => bar(term.score, top) },

@@ -1,6 +1,6 @@
 // One domain's reading of a text: its tone, its sentences and topics, and the words that drove it.
 
-import { domainLink, mentionsAddress } from "./controls.js";
+import { domainLink, legend, mentionsAddress } from "./controls.js";
 import { h } from "./dom.js";
 import { onScale, percent, share, signed, tone as toneOf } from "./format.js";
 import { marked } from "./quotes.js";
@@ -33,6 +33,26 @@ export function markingKey(catalog, marking) {
         topics,
       );
 }
+
+export const reviewLegend = (results) =>
+  legend([
+    [
+      "Tone",
+      "Positive, negative, neutral (no clear opinion) or mixed (both clear praise and clear blame). A mixed review may still lean far to one side.",
+    ],
+    [
+      "Likely to be positive",
+      "The lean: the chance that its writer would rate it well rather than badly. The dot shows it, from 0% on the left to 100% on the right.",
+    ],
+    results.some(({ rating }) => rating != null) && [
+      "Predicted rating",
+      "The rating that such a text has on average in this domain.",
+    ],
+    [
+      "Strongest words",
+      "How far each moved the lean, in log-odds: +1 takes 50% to 73%, and −1 takes it to 27%.",
+    ],
+  ]);
 
 export function reviewCard(node, result, { text, marking, strongest }) {
   const { tone, probability, coverage, explanation, targets = [] } = result;

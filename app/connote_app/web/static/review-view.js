@@ -4,7 +4,7 @@ import { largest } from "./catalog.js";
 import { chip, segments } from "./controls.js";
 import { h, put } from "./dom.js";
 import { domainPicker, nameNote } from "./names.js";
-import { MARKINGS, markingKey, reviewCard } from "./review-card.js";
+import { MARKINGS, markingKey, reviewCard, reviewLegend } from "./review-card.js";
 import { changed, go } from "./route.js";
 import { region, unsupported } from "./states.js";
 
@@ -130,8 +130,10 @@ async function scored(catalog, nodes, text, marking) {
     mark === marking,
   ]);
   return [
-    results.some(({ tone }) => tone !== "unknown") &&
+    results.some(({ tone }) => tone !== "unknown") && [
       h("div.toolbar.marking", null, segments("Marks", choices), markingKey(catalog, marking)),
+      reviewLegend(results),
+    ],
     h(
       "div.cards.scores",
       null,

@@ -3,22 +3,27 @@
 import { h, put } from "./dom.js";
 import { whole } from "./format.js";
 
-/** Fills `list` with `draw(item, place)`. Returns its button, and `reveal(place)`, which gives an item's element. */
+/**
+ * Fills `list` with `draw(item, place)`. Returns `more`, which goes under the list,
+ * and `reveal(place)`, which gives an item's element.
+ */
 export function growing(list, items, draw, step) {
   const drawn = list.children;
   const more = h("button.more", {
     type: "button",
     onclick: () => reveal(drawn.length).querySelector("a")?.focus(),
   });
+  const extent = h("p.hint.on-paper");
   function reveal(place) {
     const end = Math.min(items.length, (Math.floor(place / step) + 1) * step);
     for (let next = drawn.length; next < end; next++) list.append(draw(items[next], next));
-    put(more, `Show more (${whole(items.length - drawn.length)} left)`).hidden =
-      drawn.length === items.length;
+    put(more, `Show more (${whole(items.length - drawn.length)} left)`);
+    put(extent, `These are the first ${whole(drawn.length)} of ${whole(items.length)}.`);
+    more.hidden = extent.hidden = drawn.length === items.length;
     return drawn[place];
   }
   reveal(0);
-  return { more, reveal };
+  return { more: [more, extent], reveal };
 }
 
 /**

@@ -2,10 +2,10 @@
 
 import { legend, mentionsAddress } from "./controls.js";
 import { h } from "./dom.js";
-import { counted, share, whole } from "./format.js";
+import { counted, periodName, share, whole } from "./format.js";
 import { wing } from "./marks.js";
 import { table } from "./table.js";
-import { highest, sparkline } from "./trend.js";
+import { drawnSpan, highest, sparkline } from "./trend.js";
 
 const ROWS = 15;
 export const SIDES = {
@@ -35,25 +35,20 @@ export function phraseList({ phrases }, tones, count) {
 
 export function topicTable(reply, node) {
   const { results, kind, usual } = reply;
-  if (!results.length) return h("p.hint", null, reply.note);
   const most = Math.max(...results.flatMap((topic) => [topic.praise, topic.complaints]));
-  const count = (topic, field) => {
+  const link = (topic, field, text = whole(topic[field])) => {
     const { tone, verb } = SIDES[field];
-    const label = `${topic.topic}: ${whole(topic[field])} ${verb}`;
-    return h(
-      `a.${tone}`,
-      { href: mentionsAddress(node, topic.topic, { tone }), "aria-label": label },
-      whole(topic[field]),
-    );
+    const label = `${topic.topic}: ${text} ${verb}`;
+    return h(`a.${tone}`, { href: mentionsAddress(node, topic.topic, { tone }), "aria-label": label }, text);
   };
   const balance = (topic) =>
     h(
       "span.wings",
-      null,
-      count(topic, "complaints"),
+      { "--digits": whole(most).length },
+      link(topic, "complaints"),
       wing(topic.complaints, most, "negative"),
       wing(topic.praise, most, "positive"),
-      count(topic, "praise"),
+      link(topic, "praise"),
     );
   const name = ({ topic, words }) => [
     h("a.word", { href: mentionsAddress(node, topic), dir: "auto" }, topic),
@@ -89,13 +84,14 @@ export function topicTable(reply, node) {
           title: "Reviews",
           cell: (topic) => pair(whole(topic.reviews), share(topic.reviews, reply.reviews)),
         },
-    { name: "number", title: "Before → since", cell: (topic) => topic.recent && change(topic) },
-    {
-      name: "balance",
-      title: "Complaints and praise",
-      head: h("span.wings", null, h("span", null, "Complaints"), " ", h("span", null, "Praise")),
-      cell: (topic) => usual && balance(topic),
-    },
+    kind === "rising"
+      ? { name: "number", title: "Before → since", cell: (topic) => link(topic, "complaints", change(topic)) }
+      : {
+          name: "balance",
+          title: "Complaints and praise",
+          head: h("span.wings", null, h("span", null, "Complaints"), " ", h("span", null, "Praise")),
+          cell: (topic) => usual && balance(topic),
+        },
     {
       name: "evidence",
       title: "What they say",
@@ -110,26 +106,36 @@ export function topicTable(reply, node) {
   return table(`Topics of ${node.name}`, columns, results, ROWS);
 }
 
-export function topicLegend({ usual, period, against, reviews }) {
+export function topicLegend({ kind, usual, period, since, against, reviews, results: [{ trend }] }) {
   const all = counted(reviews, "review");
+  const counts =
+    kind === "rising"
+      ? [
+          "Before → since",
+          `The share of all reviews that complain about it, before and since ${periodName(since)}.`,
+        ]
+      : [
+          "Complaints and praise",
+          "How many of those reviews complain about it, and how many praise it. A review may do both, or only name it. The longest bar is this list’s largest count.",
+        ];
   return legend([
     ["Topic", "A thing that reviewers judge, with its other names."],
     against
       ? ["Shares", `Of this side’s ${all}, and after “vs”, of the other side’s.`]
       : ["Reviews", `How many mention the topic, and their share of all ${all}.`],
-    usual && [
-      "Complaints and praise",
-      "How many of those reviews complain about it, and how many praise it. A review may do both, or only name it.",
-    ],
+    usual && counts,
     usual && [
       "What they say",
       "Phrases that several people used of it: complaints after −, and praise after +.",
     ],
-    !period && ["Over time", "These reviews have no dates, so there are no trends."],
-    period &&
-      !against && [
-        "Over time",
-        `The share of each ${period}’s reviews, oldest on the left. All lines have the same scale.`,
-      ],
+    !against && ["Over time", aboutLines(trend, period)],
   ]);
+}
+
+function aboutLines(trend, period) {
+  if (!period) return "These reviews have no dates, so there are no trends.";
+  const span = drawnSpan(trend);
+  return span
+    ? `The share of each ${period}’s reviews, from ${span}. All lines have the same scale, and the peak is a line’s highest point.`
+    : `Too few ${period}s have enough reviews to draw a trend.`;
 }

@@ -10,7 +10,15 @@ import { SIDES, change, phraseList, topicLegend, topicTable } from "./topic-tabl
 import { sparkline } from "./trend.js";
 
 const SUMMARISED = 5;
-const ORDERS = { discussed: "Most discussed", complaints: "Complaints", praise: "Praise", rising: "Rising" };
+const ORDERS = { discussed: "Discussed", complaints: "Complaints", praise: "Praise", rising: "Rising" };
+
+const aboutOrder = ({ kind, since }) =>
+  ({
+    discussed: "The topics that the most reviews mention.",
+    complaints: "The topics with more than the usual share of complaints. Large topics rank higher.",
+    praise: "The topics with more than the usual share of praise. Large topics rank higher.",
+    rising: since && `The topics with more complaints since ${periodName(since)} than chance would explain.`,
+  })[kind];
 
 export const allTopics = (catalog, query) =>
   catalog.get("topics", { ...query, k: catalog.most("topics", "k") });
@@ -67,20 +75,23 @@ export function topicReport(catalog, node, query) {
           order === "rising" && sincePicker(reply, discussed),
           downloadButton(file),
         ),
-        topicTable(reply, node),
-        topicLegend(discussed),
+        reply.results.length > 0
+          ? [h("p.hint.order", null, aboutOrder(reply)), topicLegend(reply), topicTable(reply, node)]
+          : h("p.hint", null, reply.note),
       ),
     ];
   };
   return region("Reading the topics…", load, withoutTopics(node));
 }
 
-const COMPARED = ["discussed", "complaints", "praise"];
+const COMPARED_BY = { discussed: "mention", complaints: "complain about", praise: "praise" };
+const COMPARED = Object.keys(COMPARED_BY);
 
-export const topicIntroduction = (query) => [
-  h("p.lede", null, "The topics that come up in a greater share of one side’s reviews than of the other’s."),
-  h("div.toolbar", null, orderSegments(COMPARED, orderOf(query, COMPARED))),
-];
+export function topicIntroduction(query) {
+  const order = orderOf(query, COMPARED);
+  const about = `The topics that one side’s reviews ${COMPARED_BY[order]} more often than the other’s.`;
+  return [h("p.lede", null, about), h("div.toolbar", null, orderSegments(COMPARED, order))];
+}
 
 export function topicComparison(catalog, node, other, query) {
   const asked = { domain: node.id, against: other.id, kind: orderOf(query, COMPARED) };
@@ -89,7 +100,7 @@ export function topicComparison(catalog, node, other, query) {
     const reply = await allTopics(catalog, asked);
     if (!reply.results.length) return notice("No topic stands out", reply.note);
     head.append(downloadButton(() => catalog.file("topics.csv", asked)));
-    return [topicTable(reply, node), topicLegend(reply)];
+    return [topicLegend(reply), topicTable(reply, node)];
   };
   return h(
     "section.card.topics.compared",
@@ -104,8 +115,8 @@ function summary({ kind, results, usual, since, note }, node) {
   const field = isRising ? "complaints" : kind;
   const { tone, verb } = SIDES[field];
   const about = isRising
-    ? since && `The share of all reviews that complain, before and since ${periodName(since)}.`
-    : `Of the reviews that mention it, the share that ${verb}. The usual is ${share(usual[field])}.`;
+    ? since && `The share of all reviews that complain about it, before and since ${periodName(since)}.`
+    : `Of the reviews that mention it, the share that ${verb}. Across all topics it is ${share(usual[field])}. Large topics rank higher.`;
   const item = (topic) =>
     h(
       "li",

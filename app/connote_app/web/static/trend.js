@@ -44,6 +44,12 @@ function lines(points, fields, top) {
   );
 }
 
+/** Such as "Jan 2023 to Dec 2025". Null if there is too little to draw. */
+export function drawnSpan(trend) {
+  const names = timeline(trend).map(({ period }) => periodName(period));
+  return names.length ? `${names[0]} to ${names.at(-1)}` : null;
+}
+
 export const highest = (trend, field) =>
   Math.max(0, ...timeline(trend).map((point) => point[field] / point.total));
 

@@ -11,17 +11,24 @@ const FELT = 0.1;
 /** A polarity from n uses is uncertain by about 1/√n. The ends of many domains must lie this many times that apart. */
 const BEYOND_CHANCE = 2.5;
 
-const isJudged = (use) => use.node.parent && use.count >= ENOUGH_USES;
+export const isJudged = (use) => use.node.parent && use.count >= ENOUGH_USES;
 export const splits = (use) => isJudged(use) && use.p_common != null && use.p_common < 0.5;
 
+/** A topic has no polarity, and any other word that describes nothing has one for all domains. */
+export const polarityVaries = (uses) => uses.some(({ polarity }) => polarity !== uses[0].polarity);
+
 export function headline(catalog, uses) {
-  if (!uses.length) return "The model knows it from an earlier model. None of its own reviews use it.";
+  if (!uses.length)
+    return "None of this model’s reviews use it. It is known from the model that this one started from.";
   if (catalog.nodes.length === 1)
     return "This model has one domain, so a word cannot differ between domains.";
   const judged = uses.filter(isJudged);
   if (!judged.length)
     return `It has ${counted(uses[0].count, "use")}, and no domain has the ${ENOUGH_USES} that it takes to say whether it differs there.`;
-  const [first, second] = [sense(catalog, judged), feeling(judged)];
+  const [first, second] = [
+    sense(catalog, judged),
+    polarityVaries(uses) ? feeling(judged) : oneFeeling(uses[0]),
+  ];
   return judged.some(splits) ? [first, " ", second] : [second, second && " ", first];
 }
 
@@ -35,14 +42,16 @@ function sense(catalog, uses) {
     return `This model’s method ${lack}. Compare its nearest words instead.`;
   }
   const own = uses.filter(splits).toSorted((a, b) => a.p_common - b.p_common || b.count - a.count);
-  if (!own.length) return "No domain that uses it often gives it a clearly different sense.";
-  const names = own.slice(0, NAMED).map((use, at) => [at ? ", " : "", place(use, "meaning")]);
-  return [
-    "It has a use of its own in ",
-    names,
-    own.length > NAMED && ` and ${whole(own.length - NAMED)} more`,
-    ".",
-  ];
+  if (!own.length) return `No domain with ${ENOUGH_USES} uses or more gives it a clearly different sense.`;
+  const names = own.slice(0, NAMED).map((use) => place(use, "meaning"));
+  if (own.length > NAMED) names.push(`${whole(own.length - NAMED)} more`);
+  const joined = names.map((name, at) => [at > 0 && (at < names.length - 1 ? ", " : " and "), name]);
+  return ["It has a use of its own in ", joined, "."];
+}
+
+function oneFeeling({ polarity }) {
+  if (polarity == null) return null;
+  return `The model gives it ${polarity ? "one polarity for all domains" : "no polarity"}.`;
 }
 
 function feeling(uses) {

@@ -19,7 +19,7 @@ export function wordHere(catalog, node, word) {
     return note(
       h("b", null, wordLink(reply.word)),
       ` has ${counted(use.count, "use")} here`,
-      use.polarity != null && `, and a polarity of ${signed(use.polarity)} on a scale of −1 to +1`,
+      Boolean(use.polarity) && `, and a polarity of ${signed(use.polarity)} on a scale of −1 to +1`,
       ". ",
       near.length > 0 && ["Nearest words: ", wordList(near), h("br")],
       catalog.has.examples === "all" &&

@@ -18,13 +18,18 @@ import { bar, divergingBar } from "./marks.js";
 import { address, changed, go } from "./route.js";
 import { notice, region } from "./states.js";
 import { table } from "./table.js";
-import { ENOUGH_USES, headline, splits } from "./word-headline.js";
+import { ENOUGH_USES, headline, isJudged, polarityVaries, splits } from "./word-headline.js";
 
 const FEW_USES = 5;
 const NEAREST = 6;
+/** Above any probability: a domain with too few uses to judge by is not called distinct. */
+const LAST = 2;
 const ORDERS = new Map([
   ["tree", { label: "Tree", key: () => 0 }],
-  ["split", { label: "Most distinct", key: (use) => use.p_common, needs: "p_common" }],
+  [
+    "split",
+    { label: "Most distinct", key: (use) => (isJudged(use) ? use.p_common : LAST), needs: "p_common" },
+  ],
   ["polarity", { label: "Polarity", key: (use) => -use.polarity, needs: "polarity" }],
   ["uses", { label: "Uses", key: (use) => -use.count }],
 ]);
@@ -87,9 +92,10 @@ function report(catalog, reply, query) {
   }));
   const overall = uses.find((use) => !use.node.parent);
   const heading = [h("h1", { dir: "auto" }, reply.word), h("p.headline", null, headline(catalog, uses))];
-  if (!overall) return heading;
+  if (!overall) return [heading, region("", () => inheritedNeighbours(catalog, reply.word))];
+  const byDomain = { p_common: overall.p_common != null, polarity: polarityVaries(uses) };
   const often = uses.filter((use) => use.count >= FEW_USES || use === overall);
-  const orders = [...ORDERS].filter(([, { needs }]) => !needs || overall[needs] != null);
+  const orders = [...ORDERS].filter(([, { needs }]) => !needs || byDomain[needs]);
   const [order, { key }] = orders.find(([name]) => name === query.get("order")) ?? orders[0];
   const withRare = query.get("rare");
   const shown = (withRare ? uses : often).toSorted((a, b) => key(a) - key(b));
@@ -106,7 +112,7 @@ function report(catalog, reply, query) {
         COMMON,
         [percent(reply.p_common), h("small", null, " likely, across domains")],
       ],
-      overall.polarity != null && [
+      (byDomain.polarity || overall.polarity) && [
         "Polarity",
         [signed(overall.polarity), h("small", null, " from −1, blame, to +1, praise")],
       ],
@@ -124,12 +130,17 @@ function report(catalog, reply, query) {
         downloadButton(() => catalog.file("words.csv", { word: reply.word, k: NEAREST })),
       ),
       legend([
-        overall.p_common != null && aboutCommon(catalog, "in the rest of the parent domain"),
-        overall.p_common != null && [
+        ["Uses", "How many times it occurs. A domain’s count includes the domains within it."],
+        byDomain.p_common && aboutCommon(catalog, "in the rest of the parent domain"),
+        byDomain.p_common && [
+          `${COMMON} in all reviews`,
+          "The chance that any one use of it has the sense that the domains share.",
+        ],
+        byDomain.p_common && [
           "Own use",
           `Marks a domain that is under 50%, with at least ${ENOUGH_USES} uses to judge by.`,
         ],
-        overall.polarity != null && [
+        byDomain.polarity && [
           ABOUT_POLARITY[0],
           `${ABOUT_POLARITY[1]} The dashed line is its polarity in all reviews.`,
         ],
@@ -139,17 +150,27 @@ function report(catalog, reply, query) {
         h(
           "p.hint",
           null,
-          `Under ${FEW_USES} uses, too few to judge by, in ${counted(rare, "domain")}. `,
+          `It has under ${FEW_USES} uses, too few to judge by, in ${counted(rare, "domain")}. `,
           h("a", { id: "rare", href: changed({ rare: withRare ? null : "1" }) }, withRare ? "Hide" : "Show"),
         ),
-      table("The word in each domain", columns(catalog, overall, order === "tree"), shown, 50, (use) =>
-        order === "tree" ? use.node.ancestors.length : 0,
+      table(
+        "The word in each domain",
+        columns(catalog, byDomain.polarity ? overall.polarity : null, order === "tree"),
+        shown,
+        50,
+        (use) => (order === "tree" ? use.node.ancestors.length : 0),
       ),
     ),
   ];
 }
 
-function columns(catalog, overall, indented) {
+async function inheritedNeighbours(catalog, word) {
+  const { results } = await catalog.get("neighbors", { word, k: NEAREST });
+  return h("p", null, "Nearest words: ", wordList(results.map((each) => each.word)));
+}
+
+/** Without an `overallPolarity`, there is no column of polarities. */
+function columns(catalog, overallPolarity, indented) {
   const name = (use) =>
     h(
       "span.indented",
@@ -179,7 +200,7 @@ function columns(catalog, overall, indented) {
     {
       name: "wide",
       title: "Polarity (−1 to +1)",
-      cell: (use) => (use.polarity == null ? null : divergingBar(use.polarity, overall.polarity)),
+      cell: (use) => (overallPolarity == null ? null : divergingBar(use.polarity, overallPolarity)),
     },
     {
       name: "evidence",
