@@ -67,11 +67,11 @@ def test_one_polarity_for_all_domains_is_not_shown_as_each_domains_own(page, api
 def test_a_word_known_only_from_an_earlier_model_says_so_and_has_its_neighbours(page, api, store):
     with connote.load("updated", store) as model:
         word = model.tables.words[model.tables.counts.argmin()]
-    assert api("words", word=word, model="updated")["domains"] == []
+    (root,) = api("words", word=word, k=6, model="updated")["domains"]
+    assert root["count"] == 0
     visit(page, f"word?{urlencode({'word': word, 'model': 'updated'})}")
     expect(page.locator(".headline")).to_contain_text("None of this model’s reviews use it")
-    near = api("neighbors", word=word, k=6, model="updated")["results"]
-    expect(page.locator(".words a")).to_have_text([each["word"] for each in near])
+    expect(page.locator(".words a")).to_have_text([each["word"] for each in root["neighbors"]])
 
 
 def test_a_words_link_to_a_domain_keeps_the_word(page, api):

@@ -18,7 +18,7 @@ export const splits = (use) => isJudged(use) && use.p_common != null && use.p_co
 export const polarityVaries = (uses) => uses.some(({ polarity }) => polarity !== uses[0].polarity);
 
 export function headline(catalog, uses) {
-  if (!uses.length)
+  if (!uses[0].count)
     return "None of this model’s reviews use it. It is known from the model that this one started from.";
   if (catalog.nodes.length === 1)
     return "This model has one domain, so a word cannot differ between domains.";

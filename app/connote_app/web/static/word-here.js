@@ -14,7 +14,7 @@ export function wordHere(catalog, node, word) {
   const load = async () => {
     const reply = await lookUp(catalog, word);
     const use = reply.domains.find(({ id }) => id === node.id);
-    if (!use) return absent();
+    if (!use?.count) return absent();
     const near = use.neighbors.map((each) => each.word);
     return note(
       h("b", null, wordLink(reply.word)),

@@ -92,7 +92,7 @@ function report(catalog, reply, query) {
   }));
   const overall = uses.find((use) => !use.node.parent);
   const heading = [h("h1", { dir: "auto" }, reply.word), h("p.headline", null, headline(catalog, uses))];
-  if (!overall) return [heading, region("", () => inheritedNeighbours(catalog, reply.word))];
+  if (!overall.count) return [heading, h("p", null, "Nearest words: ", nearestWords(overall))];
   const byDomain = { p_common: overall.p_common != null, polarity: polarityVaries(uses) };
   const often = uses.filter((use) => use.count >= FEW_USES || use === overall);
   const orders = [...ORDERS].filter(([, { needs }]) => !needs || byDomain[needs]);
@@ -164,10 +164,7 @@ function report(catalog, reply, query) {
   ];
 }
 
-async function inheritedNeighbours(catalog, word) {
-  const { results } = await catalog.get("neighbors", { word, k: NEAREST });
-  return h("p", null, "Nearest words: ", wordList(results.map((each) => each.word)));
-}
+const nearestWords = (use) => wordList(use.neighbors.map(({ word }) => word));
 
 /** Without an `overallPolarity`, there is no column of polarities. */
 function columns(catalog, overallPolarity, indented) {
@@ -202,11 +199,7 @@ function columns(catalog, overallPolarity, indented) {
       title: "Polarity (−1 to +1)",
       cell: (use) => (overallPolarity == null ? null : divergingBar(use.polarity, overallPolarity)),
     },
-    {
-      name: "evidence",
-      title: "Nearest words",
-      cell: (use) => wordList(use.neighbors.map(({ word }) => word)),
-    },
+    { name: "evidence", title: "Nearest words", cell: nearestWords },
   ];
 }
 
