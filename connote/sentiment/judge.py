@@ -40,6 +40,18 @@ class Blend(ArrayGroup):
 
 
 @dataclass(frozen=True)
+class Drift(ArrayGroup):
+    """What the average unit says, in reviews of which half are kind.
+
+    Kind reviews teach that every word praises a little. A review's bias undoes that, but a sentence has none.
+    """
+
+    prefix = "drift"
+    log_odds: Array
+    """For each node."""
+
+
+@dataclass(frozen=True)
 class Verdicts:
     """One entry a text, then what they were made from."""
 
@@ -59,6 +71,7 @@ class Judge:
     rating: RatingModel | None
     cues: Cues
     blend: Blend
+    drift: Drift
     lineages: Array
 
     @classmethod
@@ -68,10 +81,12 @@ class Judge:
         else:
             cues, blend = Cues.from_format_1(arrays), Blend.of_format_1(len(taxonomy))
         rating = RatingModel.read(arrays) if RatingModel.is_in(arrays) else None
-        return cls(LabelModel.read(arrays), rating, cues, blend, salted_lineages(taxonomy, blend.salts))
+        drift = Drift.read(arrays) if Drift.is_in(arrays) else Drift(np.zeros(len(taxonomy)))
+        lineages = salted_lineages(taxonomy, blend.salts)
+        return cls(LabelModel.read(arrays), rating, cues, blend, drift, lineages)
 
     def named(self) -> dict[str, Array]:
-        groups = self.label, self.rating, self.cues, self.blend
+        groups = self.label, self.rating, self.cues, self.blend, self.drift
         return {name: array for group in groups if group for name, array in group.named().items()}
 
     def features(self, units: Units, nodes: Array) -> Features:
@@ -82,7 +97,8 @@ class Judge:
         return self._opinions(features, self.label.evidence(features), nodes)
 
     def _opinions(self, features: Features, evidence: Evidence, nodes: Array) -> Opinions:
-        return Opinions(*weigh(features, evidence, self.label.gain[nodes]), features.clauses.marks)
+        said = weigh(features, evidence, self.label.gain[nodes], self.drift.log_odds[nodes])
+        return Opinions(*said, features.clauses.marks)
 
     def verdicts(self, units: Units, nodes: Array) -> Verdicts:
         features = self.features(units, nodes)

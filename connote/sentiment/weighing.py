@@ -30,14 +30,15 @@ _VALENCE_WORTH = VALENCE_STEP * np.array([[0.35, 0.6], [-0.3, -0.4], [-0.15, 0.5
 """For each mood, the log-odds of a valence that praises and of one that blames. Blame is the surer sign."""
 
 
-def weigh(features: Features, evidence: Evidence, gains: Array) -> tuple[Array, Array]:
+def weigh(features: Features, evidence: Evidence, gains: Array, drifts: Array) -> tuple[Array, Array]:
     """Return what each unit says with the bigram and the trigram that end at it, apart and added up.
 
-    `gains` has the log-odds of a step for each text.
+    For each text, `gains` has the log-odds of a step, and `drifts` those to take from every unit.
     """
     learnt, clauses = (evidence.weights, evidence.polarities), features.clauses
     worth = np.array(_WORTH, np.float32)
-    return _weigh(*learnt, clauses.marks, clauses.valences, features.starts, gains, worth, _VALENCE_WORTH)
+    texts = features.starts, gains, drifts
+    return _weigh(*learnt, clauses.marks, clauses.valences, *texts, worth, _VALENCE_WORTH)
 
 
 def known_words(features: Features) -> Array:
@@ -71,6 +72,7 @@ def _weigh(
     valences: Array,
     starts: Array,
     gains: Array,
+    drifts: Array,
     worth: Array,
     valence_worth: Array,
 ) -> tuple[Array, Array]:
@@ -104,6 +106,7 @@ def _weigh(
             known = valence_worth[mark & MOOD, np.uint8(valences[at] < 0)] * np.float32(valences[at])
             counts = np.float32((known * (word + bigram + trigram) >= 0) & ~(is_ruled & is_negator))
             word = counts * word + known + negator_worth * np.float32(is_negator & ~is_ruled)
+            word -= np.float32(drifts[text])
             ngrams[at, UNIGRAM], ngrams[at, BIGRAM], ngrams[at, TRIGRAM] = (
                 word,
                 counts * bigram,

@@ -1,3 +1,7 @@
+import numpy as np
+import pandas as pd
+
+import connote
 from connote_trainer.reading import ReadOptions
 from tests.sentiment.helpers import ask, labels, trained
 
@@ -27,3 +31,17 @@ def test_chinese_reviews(shared, tmp_path):
     )
     assert [result["label"] for result in (good, bad, english)] == ["positive", "negative", "unknown"]
     assert "满意" in [span["text"] for span in good["explanation"]]
+
+
+def test_a_kind_corpus_does_not_praise_every_sentence(shared):
+    reviews = pd.read_parquet(shared / "data/blitzer/corpus.parquet").query("domain == 'electronics'")
+    is_kind = reviews.label.astype(str).isin(["1", "positive"])
+    kind = pd.concat([reviews[is_kind][:1800], reviews[~is_kind][:200]])
+    model = connote.train(kind[["text", "label"]], epochs=2, threads=1, progress=False)
+
+    def share(texts, tone):
+        results = model.sentiment(texts.tolist(), sentences=True)["results"]
+        return np.mean([sentence["tone"] == tone for result in results for sentence in result["sentences"]])
+
+    unkind_unseen = reviews[~is_kind].text[200:700]
+    assert share(unkind_unseen, "negative") > 2 * share(unkind_unseen, "positive")

@@ -25,7 +25,7 @@ def test_the_summary_shows_what_accuracy_hides(lopsided, tmp_path, capsys, monke
     assert re.search(r"commoner label would have accuracy 0\.(8|9)", summary)
     assert re.search(r"Recall: [\d.]+ of positive reviews, [\d.]+ of negative reviews", summary)
     assert "Too few labels: 34 negative." in summary
-    assert "add 166 more negative, or to start from a larger model with --from MODEL" in summary
+    assert "hundreds of negative reviews, or to start from a larger model with --from MODEL" in summary
 
     train_and_report(lopsided[:50], Recipe(start_from="shop"), run, store, "shop")
     summary = " ".join(capsys.readouterr().out.split())

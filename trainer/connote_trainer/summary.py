@@ -44,13 +44,14 @@ def shortfalls(tables: Tables) -> list[str]:
     if not short:
         return []
     found = " and ".join(f"{count} {side}" for side, count in short.items())
-    wanted = " and ".join(f"{_ENOUGH_LABELS - count} more {side}" for side, count in short.items())
+    wanted = " and ".join(short)
     if base := tables.settings.get("base"):
         return [
             f"Few labels: {found}. The scorer leans on what {base['model']} knew. "
-            f"With {wanted}, it could be measured well on these reviews."
+            f"With some hundreds of {wanted} reviews, it could be measured well on these reviews."
         ]
     return [
         f"Too few labels: {found}. The scorer will miss such reviews more often than its accuracy suggests. "
-        f"It would help to add {wanted}, or to start from a larger model with --from MODEL."
+        f"It would help to have some hundreds of {wanted} reviews, or to start from a larger model with "
+        "--from MODEL."
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from connote.arrays import Array, ArrayGroup
 from connote.sentiment.cues import Cues
 from connote.sentiment.features import salted_lineages
-from connote.sentiment.judge import Judge
+from connote.sentiment.judge import Drift, Judge
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, Linear
 from connote.tables import Tables
@@ -115,7 +115,8 @@ class Base:
 
         blend = replace(old.blend, valence_gain=old.blend.valence_gain[nodes], salts=salts)
         rating = old.rating and moved(old.rating)
-        judge = Judge(moved(old.label), rating, old.cues, blend, salted_lineages(taxonomy, salts))
+        drift = Drift(old.drift.log_odds[nodes])
+        judge = Judge(moved(old.label), rating, old.cues, blend, drift, salted_lineages(taxonomy, salts))
         cues = old.cues if Cues.is_in(tables.arrays) else None
         studied = Studied.read(tables.arrays) if Studied.is_in(tables.arrays) else None
         reviews = float(studied.reviews[0]) if studied else tree[ROOT].reviews

@@ -1,14 +1,16 @@
 """Platt scaling: the factors that make a model's probabilities true of unseen reviews."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.sentiment.judge import Judge, known_totals
+from connote.sentiment.judge import Drift, Judge, known_totals, text_sums
 from connote.sentiment.linear import Linear, sigmoid
 from connote.taxonomy import ROOT
+from connote.text import Units
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
 from connote_trainer.sentiment.tasks import USUAL_SLOPE, Task
@@ -36,15 +38,11 @@ class Calibration:
     @classmethod
     def of(cls, corpus: Corpus, judge: Judge, model: Linear, task: Task, is_new: Array) -> Self:
         inputs = np.empty((2, len(is_new), 3))
-        for first, stop in ranges(corpus.unit_starts, _UNITS_AT_ONCE, 0, len(is_new)):
-            units = units_of(corpus, first, stop)
-            for own, nodes in zip(
-                inputs, (corpus.nodes[first:stop], np.full(stop - first, ROOT)), strict=True
-            ):
-                features = judge.features(units, nodes)
-                own[first:stop, 0] = model.log_odds(model.evidence(features), features, nodes)
-                own[first:stop, 1] = features.fullness
-                own[first:stop, 2] = known_totals(features)
+        for first, stop, units, way, nodes in _with_and_without_domains(corpus, len(is_new)):
+            features, own = judge.features(units, nodes), inputs[way, first:stop]
+            own[:, 0] = model.log_odds(model.evidence(features), features, nodes)
+            own[:, 1] = features.fullness
+            own[:, 2] = known_totals(features)
         gain = judge.blend.valence_gain[ROOT] if model is judge.label else 0
         inputs[..., 2] *= model is judge.label
         targets = task.targets(slice(0, len(is_new)))
@@ -62,6 +60,27 @@ class Calibration:
         factors[ROOT] = at_root
         slope, shift, valence_gain = factors.T
         return replace(model, gain=slope * model.gain, bias=slope * model.bias + shift), valence_gain.copy()
+
+
+def drift_of(corpus: Corpus, judge: Judge, is_new: Array) -> Drift:
+    """Measured on the corpus's first reviews, with domains and without. It stays if they lack a side."""
+    labels = np.where(is_new, corpus.labels[: len(is_new)], -1)
+    if not np.isin([0, 1], labels).all():
+        return judge.drift
+    sums, plain = np.empty((2, len(labels))), replace(judge, drift=Drift(0 * judge.drift.log_odds))
+    for first, stop, units, way, nodes in _with_and_without_domains(corpus, len(labels)):
+        sums[way, first:stop] = text_sums(plain.opinions(units, nodes).weights, units.starts)
+    sizes = np.diff(corpus.unit_starts[: len(labels) + 1])
+    sides = [sums[:, labels == side].sum(axis=1) / max(sizes[labels == side].sum(), 1) for side in (0, 1)]
+    in_domain, at_root = np.mean(sides, axis=0)
+    return Drift(np.where(np.arange(len(judge.lineages)) == ROOT, at_root, in_domain))
+
+
+def _with_and_without_domains(corpus: Corpus, reviews: int) -> Iterator[tuple[int, int, Units, int, Array]]:
+    for first, stop in ranges(corpus.unit_starts, _UNITS_AT_ONCE, 0, reviews):
+        units = units_of(corpus, first, stop)
+        for way, nodes in enumerate((corpus.nodes[first:stop], np.full(stop - first, ROOT))):
+            yield first, stop, units, way, nodes
 
 
 def calibrate(inputs: Array, targets: Array, weights: Array, usual: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from connote.arrays import Array
 from connote.sentiment import Scores
-from connote.sentiment.judge import Blend, Judge, review_sizes
+from connote.sentiment.judge import Blend, Drift, Judge, review_sizes
 from connote.sentiment.language import Language
 from connote.sentiment.linear import LabelModel, RatingModel
 from connote.tables import Tables
@@ -16,7 +16,7 @@ from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus.arrays import Corpus, ranges
 from connote_trainer.corpus.units import units_of
 from connote_trainer.sentiment.base import Base, News, Studied, new_salts
-from connote_trainer.sentiment.calibration import USUAL_VALENCE_GAIN, Calibration
+from connote_trainer.sentiment.calibration import USUAL_VALENCE_GAIN, Calibration, drift_of
 from connote_trainer.sentiment.knowledge import Knowledge
 from connote_trainer.sentiment.language import learn_language
 from connote_trainer.sentiment.metrics import sentiment_metrics
@@ -84,7 +84,9 @@ def train_sentiment(
     is_final = trial <= corpus.held_out
     tried = lessons.fit(trial, use_vectors=is_final)
     calibrations = lessons.calibrations(tried, is_new)
-    judge = _calibrated(tried if is_final else lessons.fit(0, use_vectors=True), calibrations)
+    tried = replace(tried, drift=drift_of(corpus, _calibrated(tried, calibrations), is_new))
+    judge = tried if is_final else replace(lessons.fit(0, use_vectors=True), drift=tried.drift)
+    judge = _calibrated(judge, calibrations)
     arrays = (
         judge.named()
         | language(0).named()
@@ -131,7 +133,8 @@ class _Lessons:
         usual = np.full(len(model.gain), USUAL_VALENCE_GAIN)
         gain = earlier.judge.blend.valence_gain if earlier and earlier.cues else usual
         blend = Blend(_blend_sizes(regression), gain, regression.salts)
-        return Judge(LabelModel(**vars(model)), rating, cues, blend, regression.lineages)
+        drift = earlier.judge.drift if earlier else Drift(np.zeros(len(gain)))
+        return Judge(LabelModel(**vars(model)), rating, cues, blend, drift, regression.lineages)
 
     def calibrations(self, judge: Judge, is_new: Array) -> list[Calibration]:
         """The label's, then the rating's if that was fitted."""

@@ -177,7 +177,8 @@ def _phrases(topics: Array, words: Array, roles: Array, marks: Any) -> tuple[Arr
                 # A plain word before a noun only says which kind: "canola oil".
                 is_kind = goes_on[last] and roles[words[last + 1]] & NOUN > 0
                 names |= is_own[last]
-                judges |= not is_own[last] and role & (NEGATOR | DESCRIBES | KNOWN) > 0
+                is_graded = last > begin and roles[words[last - 1]] & INTENSIFIER > 0  # "Too many".
+                judges |= not is_own[last] and (is_graded or role & (NEGATOR | DESCRIBES | KNOWN) > 0)
                 tells |= not (is_own[last] or is_kind or role & (GRAMMAR | NOUN | VAGUE))
                 belongs |= not role & GRAMMAR and uses[word] > least * (all_uses[word] - uses[word])
                 negated |= is_negated[last]
