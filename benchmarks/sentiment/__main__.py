@@ -5,7 +5,7 @@ import sys
 from benchmarks.sentiment import opinions, priors, reviews
 
 PARTS = (
-    *(opinions.sentences, opinions.targets, opinions.templates),
+    *(opinions.sentences, opinions.targets, opinions.templates, opinions.kind),
     *(reviews.amazon, reviews.clothing, reviews.chinese, reviews.small),
     *(priors.base, priors.lopsided),
     *(reviews.speed, opinions.sentence_speed),

@@ -10,12 +10,16 @@ import pandas as pd
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from benchmarks.common import SHARED, print_table, timed
-from benchmarks.sentiment.models import amazon_model
+from benchmarks.sentiment.models import amazon_model, amazon_split, trained
 from benchmarks.sentiment.peers import distilbert, distilbert_pipeline, vader
 from benchmarks.sentiment.templates import HELD_OUT, TUNING, filled
+from connote import Model
 
 PEERS = {"VADER": vader, "DistilBERT": distilbert}
 SIDES = ["negative", "positive"]
+KIND_CORPORA = {"Grocery & Gourmet Food": ("food", "food"), "Electronics": ("gadgets", "laptops")}
+"""Each category's sources of sentences and of targets."""
+KIND_SIZES = 240, 1_760
 DEV_SAMPLE, TIMED_SAMPLE = 1_000, 500
 
 
@@ -69,16 +73,19 @@ def asking_for_targets(rows: pd.DataFrame) -> list[dict]:
     return [{"text": row.text, "domain": row.domain, "targets": [row.target]} for row in rows.itertuples()]
 
 
+def target_probabilities(model: Model, rows: pd.DataFrame) -> np.ndarray:
+    results = model.sentiment(asking_for_targets(rows))["results"]
+    found = [
+        next((found["probability"] for found in result["targets"] if found["end"] > start), None)
+        for result, start in zip(results, rows.start, strict=True)
+    ]
+    return np.array(found, float)
+
+
 def targets() -> None:
     test = rows_of("targets", "test")
-    results = amazon_model().sentiment(asking_for_targets(test))["results"]
-    ours = [
-        next((found["probability"] for found in result["targets"] if found["end"] > start), None)
-        for result, start in zip(results, test.start, strict=True)
-    ]
-    answers = {"Connote": np.array(ours, float)} | {
-        name: peer(test.text.tolist()) for name, peer in PEERS.items()
-    }
+    answers = {"Connote": target_probabilities(amazon_model(), test)}
+    answers |= {name: peer(test.text.tolist()) for name, peer in PEERS.items()}
     both = test.groupby("text").label.transform(lambda labels: set(SIDES) <= set(labels)).astype(bool)
     groups = {source: test.source == source for source in sorted(set(test.source))}
     groups[f"Both praise and blame ({(both & test.label.isin(SIDES)).sum()} targets)"] = both
@@ -87,6 +94,25 @@ def targets() -> None:
         for name, answer in answers.items()
     ]
     print_table(["Scorer", *groups], rows)
+
+
+def kind() -> None:
+    """With models of one category's few and mostly kind reviews, as a shop has them."""
+    train, rows = amazon_split()[0], []
+    for category, sources in KIND_CORPORA.items():
+        own = train[train.category.str.endswith(category)]
+        sides = (own[own.label == side].sample(size, random_state=1) for side, size in enumerate(KIND_SIZES))
+        model = trained(pd.concat(sides))
+        said, named = (
+            rows_of(name, "test").query(f"source == '{source}'").assign(domain=None)
+            for name, source in zip(("sentences", "targets"), sources, strict=True)
+        )
+        results = pd.DataFrame(model.sentiment(said.text.tolist())["results"], index=said.index)
+        named["probability"] = target_probabilities(model, named)
+        rows.append(
+            [category, *map(balanced_accuracy, (said.assign(probability=results.probability), named))]
+        )
+    print_table(["2,000 reviews, 88% positive", "Sentences", "Targets"], rows)
 
 
 def templates() -> None:

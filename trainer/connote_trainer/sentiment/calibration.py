@@ -21,6 +21,8 @@ USUAL_VALENCE_GAIN = 0.25
 
 _PRECISION = np.diag([4.0, 0.5, 30.0])
 """Of the Gaussian prior around the usual factors, which decides when the reviews are few."""
+_DRIFT_SHARE = 0.75
+"""The rest of the average word's lean is real, as even unkind reviews hold some praise."""
 _LEAST = 0.05, -np.inf, 0.0
 _UNITS_AT_ONCE = 1 << 18
 
@@ -72,7 +74,7 @@ def drift_of(corpus: Corpus, judge: Judge, is_new: Array) -> Drift:
         sums[way, first:stop] = text_sums(plain.opinions(units, nodes).weights, units.starts)
     sizes = np.diff(corpus.unit_starts[: len(labels) + 1])
     sides = [sums[:, labels == side].sum(axis=1) / max(sizes[labels == side].sum(), 1) for side in (0, 1)]
-    in_domain, at_root = np.mean(sides, axis=0)
+    in_domain, at_root = _DRIFT_SHARE * np.mean(sides, axis=0)
     return Drift(np.where(np.arange(len(judge.lineages)) == ROOT, at_root, in_domain))
 
 
