@@ -73,6 +73,11 @@ def find_reasons(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> 
         for reason, own in zip(shared, odds, strict=True)
     ]
     is_content = (~roles.have(GRAMMAR)).data
+
+    def gist(reason: Reason) -> set[int]:
+        """Phrases of small words alone are all alike: "wouldn't charge", "does not charge"."""
+        return {word for word in reason.others if is_content[word]} or {-1}
+
     for _, group in groupby(zip(shared, odds.tolist(), strict=True), lambda pair: pair[0].cell):
         telling = [
             reason for reason, odds in group if odds > _LEAST_ODDS * max(_SURE_REVIEWS / reason.reviews, 1)
@@ -85,8 +90,8 @@ def find_reasons(corpus: Corpus, roles: Roles, cells: Array, clauses: Array) -> 
             fuller = (each for each in telling if each.reviews >= _FULLER * telling[0].reviews)
             best = max((each for each in fuller if core <= set(each.words)), key=lambda each: len(each.words))
             yield best
-            said = {word for word in best.others if is_content[word]} or set(best.others)
-            telling = [each for each in telling if said.isdisjoint(each.others)]
+            said = gist(best)
+            telling = [each for each in telling if said.isdisjoint(gist(each))]
 
 
 def spelt(spellings: list[str], words: tuple[int, ...]) -> str:

@@ -116,7 +116,7 @@ def _are_things(
     """ "Battery life" is a thing. "Long time", "poor quality" and "battery died" are not."""
 
     def has(mask: Array) -> Array:
-        return np.append(mask, False)[phrases.words].any(axis=1)
+        return np.asarray(np.append(mask, False)[phrases.words].any(axis=1))
 
     last, vague = roles.last_words[phrases.term], roles.have(VAGUE)
     ends_in_noun = nouns[last] | (could_be_noun[last] & ~has(opinions))
