@@ -76,7 +76,10 @@ def check_tables(tables: Tables) -> None:
         and all(node < len(tree) for node in tree.merged.values()),
         "its domains are not a tree",
     )
-    _require(len(Embeddings.read(arrays).root) == len(set(tables.words)), "its words and vectors differ")
+    rows = Embeddings.read(arrays)
+    _require(len(rows.root) == len(set(tables.words)), "its words and vectors differ")
+    # As stored, since looking a vector up takes its numbers to be finite.
+    _require(np.isfinite(rows.root).all() and np.isfinite(rows.offset).all(), "its vectors are not finite")
     for name, words in arrays.items():
         start = arrays.get(f"{name.removesuffix('.word')}.start")
         if name.endswith(".word") and start is not None:  # A `WordsByNode`.
