@@ -1,8 +1,10 @@
 """Groups of named arrays: the unit in which a model's numbers are stored and mapped."""
 
+import tempfile
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -62,6 +64,14 @@ class WordsByNode(ArrayGroup):
         values = np.full((len(words), *column.shape[1:]), missing, dtype=column.dtype)
         values[found] = column[entries]
         return values
+
+
+def mapped_bytes(parts: Iterable[bytes | memoryview], folder: Path | None) -> Array:
+    """The parts end to end in a nameless file, whose pages the system can drop when it needs the memory."""
+    with tempfile.TemporaryFile(dir=folder) as file:
+        file.writelines(parts)  # A full disk fails a write with an error, but a store to a map with a crash.
+        file.flush()
+        return np.asarray(np.memmap(file, np.uint8, "r")) if file.tell() else np.zeros(0, np.uint8)
 
 
 def widened(rows: Array) -> Array:

@@ -113,7 +113,8 @@ def test_packed_numbers_and_lines_come_back(size, most, seed):
     numbers, flags = Postings.pack([packed.copy()]).between(least, stop)
     assert (numbers << 8 | flags).tolist() == sorted(packed[(packed >> 8 >= least) & (packed >> 8 < stop)])
     lines, asked = [str(number).encode() * 9 for number in packed], chance.permutation(size)[:9]
-    assert Records.pack(lines).lines(asked) == [lines[number] for number in asked]
+    batches = [lines[first : first + 7_000] for first in range(0, size, 7_000)]
+    assert Records.pack(batches, list).lines(asked) == [lines[number] for number in asked]
 
 
 @pytest.mark.drill

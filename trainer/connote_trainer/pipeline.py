@@ -106,7 +106,7 @@ def learn_corpus(
         for stage in TRAININGS[plan.name].stages:
             if only is None or stage in only:
                 tables = spilled(tables, scratch) if scratch else tables
-                work = Work(corpus, tables, plan, recipe, run.threads, reviews, run.ranks)
+                work = Work(corpus, tables, plan, recipe, run.threads, reviews, run.ranks, scratch)
                 tables = _agreed(stage(work), tables.arrays, run.ranks)
     return tables
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from connote.arrays import Array
+from connote.arrays import Array, mapped_bytes
 from connote.errors import InputError
 from connote.tables import Tables
 from connote_trainer.reading import ReadOptions, Reviews, read_reviews
@@ -68,9 +68,6 @@ def spilled(tables: Tables, folder: Path) -> Tables:
 def mapped(array: Array, folder: Path) -> Array:
     if not array.size or not array.flags.writeable:  # It is mapped already.
         return array
-    with tempfile.TemporaryFile(dir=folder) as file:
-        # A full disk fails a write with an error, but a store to a map with a crash.
-        for first in range(0, len(array), _ROWS_AT_ONCE):
-            file.write(np.ascontiguousarray(array[first : first + _ROWS_AT_ONCE]).data)
-        file.flush()
-        return np.asarray(np.memmap(file, array.dtype, "r", shape=array.shape))
+    parts = (array[first : first + _ROWS_AT_ONCE] for first in range(0, len(array), _ROWS_AT_ONCE))
+    raw = mapped_bytes((np.ascontiguousarray(part).data for part in parts), folder)
+    return raw.view(array.dtype).reshape(array.shape)

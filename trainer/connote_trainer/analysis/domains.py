@@ -4,14 +4,14 @@ import numpy as np
 
 from connote.tables import Standing, Tables
 from connote_trainer.analysis.stage import Work
-from connote_trainer.topics.pieces import Tally
+from connote_trainer.topics.tally import Tally
 
 _CHUNK_TOKENS = 1 << 22
 
 
 def measure_standing(work: Work) -> Tables:
     corpus = work.corpus
-    tally, sums = Tally(corpus, 1, 4), np.zeros((len(corpus.taxonomy), 4))
+    tally, sums = Tally(corpus, 1, 4, np.float64), np.zeros((len(corpus.taxonomy), 4))
     for first, stop in corpus.chunks(_CHUNK_TOKENS):
         labels, ratings = corpus.labels[first:stop], corpus.ratings[first:stop].astype(np.float64)
         rated = ~np.isnan(ratings)

@@ -1,8 +1,10 @@
 """Stores the reviews' sentences, or a sample of them, with an index of what they mention."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +31,7 @@ from connote_trainer.topics.pieces import Piece, Quota, find_sorted, over_pieces
 
 _TERMS, _TOPICS = 30, 20
 """Of each ranking, for a sample."""
-_RUN_POSTINGS, _TEXTS_AT_ONCE = 1 << 23, 1_000
+_RUN_POSTINGS, _TEXTS_AT_ONCE = 1 << 22, 1_000
 _SAMPLED_COLUMNS = [Tone.NEGATIVE + 1, Tone.POSITIVE + 1, TONE_BITS]
 
 
@@ -42,7 +44,7 @@ class _Found(NamedTuple):
 
 
 def collect_examples(work: Work) -> Tables:
-    corpus, tables, recipe = work.corpus, work.tables, work.recipe
+    tables, recipe = work.tables, work.recipe
     if work.reviews is None or not (recipe.keep_text or recipe.examples):
         return tables
     texts = (
@@ -50,17 +52,27 @@ def collect_examples(work: Work) -> Tables:
         for batch in work.reviews.batches()
         for first in range(0, len(batch), _TEXTS_AT_ONCE)
     )
-    return tables.adding(*(_keep_all if recipe.keep_text else _keep_sample)(corpus, tables, texts, work.team))
+    return tables.adding(*(_keep_all if recipe.keep_text else _keep_sample)(work, texts))
 
 
-def _keep_all(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], team: Team) -> list[ArrayGroup]:
-    found = _find(corpus, tables, np.ones(2 * len(tables.words), bool), team)
-    sentences = chain.from_iterable(team.map(lambda batch: list(_sentences(batch)), texts))
-    return _stored(corpus, np.arange(len(corpus)), sentences, _runs(found, len(corpus)))
+def _keep_all(work: Work, texts: Iterable[list[str]]) -> list[ArrayGroup]:
+    corpus, tables = work.corpus, work.tables
+    found = _find(corpus, tables, np.ones(2 * len(tables.words), bool), work.team)
+
+    def lines_of(batch: tuple[int, list[str]]) -> Iterator[bytes]:
+        first, own = batch
+        return _lines(corpus, np.arange(first, first + len(own)), _sentences(own))
+
+    return [
+        Postings.pack(_runs(found, len(corpus)), work.scratch),
+        Records.pack(_numbered(texts), lines_of, work.team.map, work.scratch),
+        _shelf(corpus, corpus.nodes),
+    ]
 
 
-def _keep_sample(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], team: Team) -> list[ArrayGroup]:
+def _keep_sample(work: Work, texts: Iterable[list[str]]) -> list[ArrayGroup]:
     """The first few sentences for each domain's top terms and topics."""
+    corpus, tables, team = work.corpus, work.tables, work.team
     keys = team.ranks.agreed(np.unique(np.fromiter(_top_subjects(tables), np.int64)))
     subjects, columns = 2 * len(tables.words), TONE_BITS + 1
     wanted = np.bincount(keys % subjects, minlength=subjects) > 0
@@ -82,8 +94,12 @@ def _keep_sample(corpus: Corpus, tables: Tables, texts: Iterable[list[str]], tea
     reviews, record = np.unique(review, return_inverse=True)
     chosen = _Found(record, subject, tones)
     sentences = _mentioning(tables, _texts_of(texts, reviews), chosen, wanted)
-    groups = _stored(corpus, reviews, sentences, _runs([chosen], len(reviews)))
-    return [*groups, SampleTotals(keys, compact(totals.reshape(-1, columns)))]
+    return [
+        Postings.pack(_runs([chosen], len(reviews)), work.scratch),
+        Records.pack([sentences], partial(_lines, corpus, reviews), folder=work.scratch),
+        _shelf(corpus, corpus.nodes[reviews]),
+        SampleTotals(keys, compact(totals.reshape(-1, columns))),
+    ]
 
 
 def _top_subjects(tables: Tables) -> Iterator[int]:
@@ -130,24 +146,34 @@ def _sentences(texts: list[str]) -> Iterator[list[str]]:
     places, bounds = units.begins[firsts].tolist(), firsts.searchsorted(units.starts).tolist()
     for end, (first, stop) in zip(units.text_starts[1:].tolist(), pairwise(bounds), strict=True):
         spans = pairwise([*places[first:stop], end])
-        yield [" ".join(units.text[slice(*span)].replace(FILLER, "").split()) for span in spans]
+        yield [_on_one_line(units.text[slice(*span)].strip()) for span in spans]
+
+
+def _on_one_line(sentence: str) -> str:
+    is_plain = sentence.isprintable() and "  " not in sentence  # Most are, and splitting is slow.
+    return sentence if is_plain else " ".join(sentence.replace(FILLER, "").split())
+
+
+def _numbered(batches: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
+    """Each batch after the number of its first text."""
+    first = 0
+    for batch in batches:
+        yield first, batch
+        first += len(batch)
 
 
 def _texts_of(batches: Iterable[list[str]], numbers: Array) -> Iterator[list[str]]:
-    first = 0
-    for batch in batches:
+    for first, batch in _numbered(batches):
         inside, numbers = np.split(numbers, [numbers.searchsorted(first + len(batch))])
         yield [batch[number - first] for number in inside.tolist()]
-        first += len(batch)
 
 
 def _mentioning(
     tables: Tables, batches: Iterable[list[str]], chosen: _Found, wanted: Array
 ) -> Iterator[list[str]]:
     """Of each chosen review, only the sentences that mention what it was chosen for."""
-    subjects, first = Subjects(tables), 0
-    keys = chosen.review * len(wanted) + chosen.subject
-    for batch in batches:
+    subjects, keys = Subjects(tables), chosen.review * len(wanted) + chosen.subject
+    for first, batch in _numbered(batches):
         reviews = list(_sentences(batch))
         units = scan([sentence for own in reviews for sentence in own])
         found = subjects.find(units, wanted)
@@ -157,23 +183,19 @@ def _mentioning(
         needed[sentences[find_sorted(keys, records[sentences] * len(wanted) + found.term)[0]]] = True
         is_needed = iter(needed.tolist())
         yield from ([sentence for sentence in own if next(is_needed)] for own in reviews)
-        first += len(reviews)
 
 
-def _stored(
-    corpus: Corpus, reviews: Array, sentences: Iterable[list[str]], runs: Iterable[Array]
-) -> list[ArrayGroup]:
-    def lines() -> Iterator[bytes]:
-        for review, own in zip(reviews, sentences, strict=True):
-            rating, day = round(float(corpus.ratings[review]), 4), int(corpus.dates[review])
-            origin = int(corpus.sources[review]), int(corpus.rows[review])
-            label = int(corpus.labels[review])
-            yield Record(
-                label, None if np.isnan(rating) else rating, None if day == NO_DATE else day, *origin, own
-            ).as_line()
+def _lines(corpus: Corpus, reviews: Array, sentences: Iterable[list[str]]) -> Iterator[bytes]:
+    columns = corpus.labels, corpus.ratings, corpus.dates, corpus.sources, corpus.rows
+    for label, rating, day, source, row, own in zip(
+        *(each[reviews].tolist() for each in columns), sentences, strict=True
+    ):
+        known = None if math.isnan(rating) else round(rating, 4), None if day == NO_DATE else day
+        yield Record(label, *known, source, row, own).as_line()
 
-    sources = np.frombuffer(orjson.dumps(_without_folders(corpus.source_names)), np.uint8)
-    return [Postings.pack(runs), Records.pack(lines()), Shelf(compact(corpus.nodes[reviews]), sources)]
+
+def _shelf(corpus: Corpus, nodes: Array) -> Shelf:
+    return Shelf(compact(nodes), np.frombuffer(orjson.dumps(_without_folders(corpus.source_names)), np.uint8))
 
 
 def _without_folders(names: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from connote.tables import Tables
@@ -25,6 +26,8 @@ class Work:
     reviews: "ShuffledReviews | None" = None
     """Their text, in the corpus's order, where it is still at hand."""
     ranks: Ranks = field(default_factory=Ranks)
+    scratch: Path | None = None
+    """A folder for what grows with the corpus."""
 
     @property
     def team(self) -> Team:

@@ -13,8 +13,9 @@ from connote.topics.mentions import find_terms
 from connote.topics.stored import NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
 from connote_trainer.team import Team
-from connote_trainer.topics.pieces import Piece, Tally, find_sorted, over_pieces
+from connote_trainer.topics.pieces import Piece, find_sorted, over_pieces
 from connote_trainer.topics.roles import DESCRIBES, GRAMMAR, Roles
+from connote_trainer.topics.tally import Tally
 
 _LABEL_ODDS = 2.0
 """What a review's label is worth against the log-odds of a word's clause."""
@@ -34,7 +35,7 @@ class Votes(NamedTuple):
 def count_votes(corpus: Corpus, tables: Tables, pairs: WordsByNode, team: Team) -> Votes:
     """Only a word that describes has votes below the root. A topic has none: it is a thing, liked or not."""
     roles, scorer, terms = Roles.stored_in(tables), Scorer(tables), len(corpus.words)
-    columns, tally = np.zeros((3, len(pairs.word)), np.float32), Tally(corpus, terms, 2)
+    columns, tally = np.zeros((3, len(pairs.word)), np.float32), Tally(corpus, terms, 2, np.float64)
     if roles is None or not scorer.is_trained:
         return Votes(*columns)
     describes, is_topic = roles.have(DESCRIBES), Grouping.read(tables.arrays).by_term(terms) != NO_TOPIC
@@ -62,12 +63,12 @@ def count_votes(corpus: Corpus, tables: Tables, pairs: WordsByNode, team: Team) 
         tally.add(tally.keys(corpus.nodes[reviews], words), np.column_stack([weights, weights * is_positive]))
 
     # A word is expected to praise as often as all the words of its reviews' own domains do.
-    keys, sums = tally.by_node()
+    keys, sums = tally.in_order()
     nodes, words = np.divmod(keys, terms)
     rated, positive = (np.bincount(nodes, column) for column in sums.T)
     sums = np.column_stack([sums, sums[:, 0] * positive[nodes] / rated[nodes]])
     sums[~describes[words]] *= _PLAIN_WORTH
-    tally = Tally(corpus, terms, 3)
+    tally = Tally(corpus, terms, 3, np.float64)
     tally.add(tally.keys(nodes * describes[words], words), sums)
 
     keys, sums = tally.by_subtree()

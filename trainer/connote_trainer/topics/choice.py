@@ -11,8 +11,9 @@ from connote.topics.stored import LEAST_PEOPLE, NO_TOPIC, Grouping
 from connote_trainer.corpus import Corpus
 from connote_trainer.team import Team
 from connote_trainer.topics.grouping import group_terms
-from connote_trainer.topics.pieces import Piece, Tally, over_pieces, summed
+from connote_trainer.topics.pieces import Piece, over_pieces
 from connote_trainer.topics.roles import JUDGED, NOUN, POINTED, VAGUE, Roles
+from connote_trainer.topics.tally import Tally, summed
 
 _USES, _JUDGED, _POINTED = range(3)
 _JUDGED_SHARE, _POINTED_SHARE = 0.1, 0.15

@@ -14,15 +14,8 @@ from connote.topics.stored import COMPLAINTS, NO_TOPIC, PRAISE, REVIEWS
 from connote_trainer.corpus import Corpus
 from connote_trainer.team import Team
 from connote_trainer.topics.choice import Choice
-from connote_trainer.topics.pieces import (
-    Piece,
-    Quota,
-    Tally,
-    find_sorted,
-    over_pieces,
-    summed,
-    with_ancestors,
-)
+from connote_trainer.topics.pieces import Piece, Quota, find_sorted, over_pieces, with_ancestors
+from connote_trainer.topics.tally import Tally, summed
 
 SAMPLED = 500
 """Reviews of each tone in which a topic's phrases are sought."""

@@ -1,4 +1,4 @@
-"""Passes over the corpus a piece at a time, and sums by node that take no room for what never occurs."""
+"""Passes over the corpus a piece at a time."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -57,42 +57,6 @@ def over_pieces(
     starts = corpus.unit_starts
     spans = (span for span in ranges(starts, _UNITS_AT_ONCE, 0, len(corpus)) if starts[span[0]] < units)
     return team.map(lambda span: work(Piece(corpus, slice(*span))), spans)
-
-
-def summed(keys: Array, rows: Array) -> tuple[Array, Array]:
-    """The distinct keys in order, and the sum of each one's rows."""
-    order = keys.argsort()
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return keys[order[firsts]], np.add.reduceat(rows[order], firsts, dtype=np.result_type(rows, np.int32))
-
-
-class Tally:
-    """Rows of counts for pairs of a node and an item under `items`."""
-
-    def __init__(self, corpus: Corpus, items: int, columns: int) -> None:
-        self._lineages, self._items = corpus.taxonomy.lineage_table, items
-        self._parts = [(np.zeros(0, np.int64), np.zeros((0, columns), np.int32))]
-
-    def keys(self, nodes: Array, items: Array) -> Array:
-        return nodes.astype(np.int64) * self._items + items
-
-    def add(self, keys: Array, rows: Array) -> None:
-        self._parts.append((keys, rows))
-        # Merging only when as much is new as is settled keeps both the time and the memory in proportion.
-        if sum(len(keys) for keys, _ in self._parts) > 2 * len(self._parts[0][0]) + _UNITS_AT_ONCE:
-            self._parts = [self.by_node()]
-
-    def by_subtree(self) -> tuple[Array, Array]:
-        """The keys in order, and their sums with each node's descendants added to it."""
-        keys, rows = self.by_node()
-        nodes, items = np.divmod(keys, self._items)
-        own, above = with_ancestors(self._lineages, nodes)
-        return summed(self.keys(above, items[own]), rows[own])
-
-    def by_node(self) -> tuple[Array, Array]:
-        """The keys in order, and their sums."""
-        keys, rows = zip(*self._parts, strict=True)
-        return summed(np.concatenate(keys), np.concatenate(rows))
 
 
 def with_ancestors(lineages: Array, nodes: Array) -> tuple[Array, Array]:

@@ -13,10 +13,11 @@ from connote_trainer.corpus import Corpus
 from connote_trainer.team import Team
 from connote_trainer.topics.choice import Choice, choose_topics
 from connote_trainer.topics.counting import Counted, count_topics
-from connote_trainer.topics.pieces import Tally, find_sorted, summed
+from connote_trainer.topics.pieces import find_sorted
 from connote_trainer.topics.reasons import find_reasons, spelt
 from connote_trainer.topics.roles import Roles, learn_roles
 from connote_trainer.topics.sharing import are_shared
+from connote_trainer.topics.tally import Tally, summed
 
 
 def find_topics(work: Work) -> Tables:
