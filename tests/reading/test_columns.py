@@ -170,3 +170,11 @@ def test_options_are_checked():
     for bad in ({"scale": (5, 1)}, {"key": "asin"}, {"encoding": "zip"}, {"rating": "a", "label": "b"}):
         with refused(f"--{next(iter(bad))}"):
             ReadOptions(**bad)
+
+
+def test_a_scale_of_words_beside_a_files_own():
+    scales = parse_scales(["Awful;Poor;Fair;Good;Great", "old.csv=1-5"])
+    assert (len(scales[""].words), scales["old.csv"]) == (5, (1, 5, ()))
+    for wrong in (["ten", "old.csv=1-5"], ["Poor;Good", "Bad;Fine"]):
+        with refused("--scale"):
+            parse_scales(wrong)

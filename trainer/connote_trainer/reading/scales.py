@@ -29,9 +29,12 @@ def parse_scales(given: Any) -> dict[str, Scale]:
     items = [given] if isinstance(given, str) else list(given or ())
     if len(items) == 2 and not isinstance(items[0], str):
         return {"": _scale(f"{items[0]}..{items[1]}")}
-    if items[1:] and not all(re.search("[=,]", str(item)) or _RANGE.fullmatch(str(item)) for item in items):
-        return {"": _scale(";".join(map(str, items)))}
-    named = [str(item).rpartition("=") for item in items]
+    items = list(map(str, items))
+    # A list is the words of one scale, unless it holds a scale. A word may have a comma in it.
+    holds_scale = any(re.search("[=;]", item) or _RANGE.fullmatch(item) for item in items)
+    if not holds_scale and not all("," in item for item in items):
+        return {"": _scale(";".join(items))}
+    named = [item.rpartition("=") for item in items]
     scales = {name.strip(): _scale(scale) for name, _, scale in named}
     if len(scales) < len(named):
         raise InputError("--scale is given twice. Say whose each further one is, as in --scale old.csv=1-5.")
