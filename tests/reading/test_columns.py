@@ -178,3 +178,23 @@ def test_a_scale_of_words_beside_a_files_own():
     for wrong in (["ten", "old.csv=1-5"], ["Poor;Good", "Bad;Fine"]):
         with refused("--scale"):
             parse_scales(wrong)
+
+
+@pytest.mark.parametrize("scale", [None, "1-5"])
+@pytest.mark.parametrize("stray", ["1/1", "0/0", "3/2021", "2021/3/4"])
+def test_a_stray_fraction_is_no_rating(read, scale, stray):
+    report = read(rated(["5/5", "4/5", stray]), scale=scale).report
+    assert (report.labels["unlabeled"], list(report.notes.counts.values())) == (1, [1])
+
+
+def test_a_fraction_is_read_as_written(read):
+    assert labels(read(rated(["4/4", "2/10", "5/5", "3/21"]), scale="1-5")) == [1, 0, 1, -1]
+    assert labels(read(rated(["0/1", "1/1"]), scale="0-1")) == [0, 1]
+    with refused("'10/5'.*does not fit"):
+        read(rated(["10/5"]), scale="1-5")
+
+
+@pytest.mark.parametrize("minus", "-−–－")
+def test_a_captioned_rating_keeps_its_sign(read, minus):
+    cells = [f"{minus}1 (bad)", f"Bad ({minus}1)", "+1 (good)", "Good – 1"]
+    assert labels(read(rated(cells), scale="-1..1")) == [0, 0, 1, 1]

@@ -67,7 +67,8 @@ def parse_mark(cell: str) -> Mark:
     cell = re.sub(r"[a-z]+", lambda word: _SPELT.get(word[0], word[0]), cell.removeprefix("__label__"))
     cell = cell.replace("−", "-")
     if match := _ONE_NUMBER.fullmatch(cell) or _TWO_NUMBERS.fullmatch(cell):
-        value, *out_of = sorted(float(number.replace(",", ".")) for number in match.groups())
+        numbers = [float(number.replace(",", ".")) for number in match.groups()]
+        value, *out_of = numbers if "/" in cell else sorted(numbers)
         if not out_of or out_of[0] in _TOPS or "/" in cell:
             return Mark(Kind.RATING, value, *out_of)
     return Mark(Kind.UNREADABLE)
@@ -75,7 +76,8 @@ def parse_mark(cell: str) -> Mark:
 
 def captioned_mark(cell: str) -> Mark:
     """In a column that is known to hold ratings, any one number counts: "4 - Good", "星4つ"."""
-    captioned = re.fullmatch(r"[^\d#-]{0,12}(\d{1,3}(?:[.,]\d)?)[^\d?]*", cell)
+    cell = re.sub(r"−|(?<!\w)[‐-—－](?=\d)", "-", cell)
+    captioned = re.fullmatch(r"[^\d#-]{0,12}((?:(?<!\w)-)?\d{1,3}(?:[.,]\d)?)[^\d?]*", cell)
     return parse_mark(captioned[1] if captioned and parse_mark(cell).kind == Kind.UNREADABLE else cell)
 
 
@@ -108,7 +110,11 @@ class Ratings:
             if not -1 <= mark.value <= 5:
                 raise self._unclear_codes(_numbers(others))
             return Mark(Kind.CODE, mark.value)
-        high = (declared and mark.out_of) or high  # One column may hold both 4/5 and 8/10.
+        if mark.out_of is not None and mark.out_of != high:
+            # One column may hold both 3/4 and 8/10, but 1/1 and 3/2021 are on no scale.
+            if mark.out_of <= low or (mark.out_of > (10 if declared else 100) and mark.out_of not in _TOPS):
+                return Mark(Kind.UNREADABLE)
+            high = mark.out_of if declared else high
         if not low <= mark.value <= high or mark.out_of not in (None, high):
             seen = {mark.value} | _numbers(others)
             top = mark.out_of or next((top for top in (1, 5, 10, 100) if max(seen) <= top), max(seen))
