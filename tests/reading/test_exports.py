@@ -481,3 +481,14 @@ def test_a_products_own_text_does_not_hide_its_reviews(read):
         {"text": "A thing", "category": c, "user_reviews": [{"text": t, "rating": r}]} for t, r, c in ROWS
     ]
     assert corpus(read(json.dumps(products))) == expected()
+
+
+def test_a_review_may_start_with_a_total(read):
+    texts = [
+        "合計3回使いましたが、すぐ壊れました。",
+        "合计300元，质量很差，不推荐",
+        "Total 5 stars!",
+        "Total 10/10",
+    ]
+    rows = [[text, 1, "A"] for text in [*texts, "合計：4件", "Total 1,204"]]
+    assert [row[0] for row in corpus(read(table(rows)))] == sorted(texts)

@@ -24,7 +24,8 @@ from connote_trainer.reading.report import Tally, located
 from connote_trainer.reading.scales import parse_scales
 from connote_trainer.reading.sources import Source
 
-_COUNT = r"[\s:]*(\d\S*( \S+)?)?\s*$"  # Nothing, a number, or "10 reviews".
+_COUNTED = r"reviews?|ratings?|responses?|rows?|records?|entries|items?|comments?|bewertungen|отзыв\pL*|件|条"
+_COUNT = rf"(?i)[\s:：]*(\d[\d.,]*\s*({_COUNTED})?)?\s*$"  # Nothing, a number, or "10 reviews".
 _TOTAL = rf"(?i)^\s*((grand |sub)?totals?|summe|gesamt|totaal|totale|итого|合计|合計){_COUNT}"
 _SUMMARY = rf"{_TOTAL}|^\s*(sum|count|average|mean){_COUNT}"
 _ONE_CATEGORY = "numbered name taken for a part of one set; --whole-names makes each a category"
