@@ -198,3 +198,10 @@ def test_a_fraction_is_read_as_written(read):
 def test_a_captioned_rating_keeps_its_sign(read, minus):
     cells = [f"{minus}1 (bad)", f"Bad ({minus}1)", "+1 (good)", "Good – 1"]
     assert labels(read(rated(cells), scale="-1..1")) == [0, 0, 1, 1]
+
+
+def test_a_name_may_start_with_an_underscore(read, save):
+    catalog = save('{"_id": "a", "category": "Lamps"}\n{"_id": "b", "category": "Toys"}', "meta.json")
+    reviews = read("text,product_id,_user_id,_score\nGood,a,ann,0.3\n", catalog=catalog)
+    columns = reviews.report.files[0].columns
+    assert (reviews.paths, columns["user"], "rating" in columns) == ([("Lamps",)], "_user_id", False)

@@ -114,7 +114,7 @@ def _keys(name: str) -> frozenset[str]:
     words = _QUALIFIER.sub("", " ".join(words_of(re.sub(r"\.\$.*", "", name))))
     by_word = [] if _ABOUT_SOMETHING_ELSE.search(words) else [f"*{words.rpartition(' ')[2]}"]
     # A search engine's `_score` is its own, and no rating.
-    return frozenset(by_word).union(() if name.startswith("_") else _plain(*_spellings(name)))
+    return frozenset(by_word).union(() if name == "_score" else _plain(*_spellings(name)))
 
 
 def _spellings(name: str) -> tuple[str, str, str]:
