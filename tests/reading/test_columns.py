@@ -205,3 +205,10 @@ def test_a_name_may_start_with_an_underscore(read, save):
     reviews = read("text,product_id,_user_id,_score\nGood,a,ann,0.3\n", catalog=catalog)
     columns = reviews.report.files[0].columns
     assert (reviews.paths, columns["user"], "rating" in columns) == ([("Lamps",)], "_user_id", False)
+
+
+@pytest.mark.parametrize(
+    ("other", "label"), [("sentiment", "sentiment"), ("label", "label_name"), ("id", "label_name")]
+)
+def test_a_labels_name_outranks_only_its_own_number(read, other, label):
+    assert read(f"text,{other},label_name\nGood,1,yes\n").report.files[0].columns["label"] == label

@@ -33,8 +33,7 @@ RATING = _groups(
     "userrating customerrating score reviewscore",
     "rate sterne bewertung étoiles estrellas puntuación оценка рейтинг 评分 評価 평점",
 )
-# Beside `label`, a data set's `label_text` says what its numbers mean.
-LABEL = _groups("labeltext labelname", "label sentiment polarity sentimentlabel", "labels reviewlabel")
+LABEL = _groups("label sentiment polarity sentimentlabel", "labeltext labelname", "labels reviewlabel")
 LIKELY_RATING = _groups(
     "*rating *stars *overall reviewerscore userscore overallscore reviewratingratingvalue"
 )
@@ -189,6 +188,8 @@ def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
     elif options.labels:
         rating = _choose(free, RATING, "--rating")
         label = None if rating else _choose(free, LABEL, "--label")
+        if label and plain_name(label) == "label":  # A data set's `label_text` says what its numbers mean.
+            label = _choose(free, LABEL[1:2], "--label") or label
         if not (rating or label):
             rating = _sole(free, LIKELY_RATING)
             label = None if rating else _sole(free, LIKELY_LABEL)
