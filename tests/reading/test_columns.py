@@ -212,3 +212,32 @@ def test_a_name_may_start_with_an_underscore(read, save):
 )
 def test_a_labels_name_outranks_only_its_own_number(read, other, label):
     assert read(f"text,{other},label_name\nGood,1,yes\n").report.files[0].columns["label"] == label
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("comment.name comment.body", {"text": "comment.body"}),
+        ("comment_name comment_body", {"text": "comment_body"}),
+        ("review.name review.reviewBody", {"text": "review.reviewBody"}),
+        ("review.text review.label", {"text": "review.text", "label": "review.label"}),
+        ("review.label review.body", {"text": "review.body", "label": "review.label"}),
+        ("content.label content.text", {"text": "content.text"}),
+        ("text rating.text rating.value", {"text": "text", "rating": "rating.value"}),
+        ("text rating.value rating.score", {"text": "text", "rating": "rating.value"}),
+        ("text category.label category.name", {"text": "text", "domain": ["category.name"]}),
+        ("text category.value category.name", {"text": "text", "domain": ["category.name"]}),
+    ],
+)
+def test_the_field_that_fits_best_stands_for_its_object(read, header, columns):
+    names = header.split()
+    assert read(table([["1"] * len(names)], names)).report.files[0].columns == columns
+
+
+@pytest.mark.parametrize("options", [{}, {"text": "comment"}])
+@pytest.mark.parametrize("header", [["comment.name", "comment.said"], ["comment.label", "comment.message"]])
+def test_a_name_or_label_is_not_taken_for_the_text_beside_it(read, header, options):
+    content = table([["1", "Good"]], header)
+    with refused("--text"):
+        read(content, **options)
+    assert [corpus(read(content, text=name))[0][0] for name in header] == ["1", "Good"]

@@ -56,7 +56,8 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     r"|scraped?|crawl|(date|time|score|stars)(?=.* review$)) "
 )
 _QUALIFIER = re.compile(r"( (label|value|name|en|utc|on|clean(ed)?|out of.*))+$")
-_WRAPPED = re.compile(r"\.(label|value|text|name|\$\w+)$")  # As in `content.label` and `date.$date`.
+_WRAPPERS = ("value", "text", "name", "label")  # The best first.
+_WRAPPED = re.compile(rf"\.({'|'.join(_WRAPPERS)}|\$\w+)$")  # As in `content.label` and `date.$date`.
 USER = _groups("userid reviewerid customerid authorid reviewuserid authorsteamid", "user username")
 KEYS = ("parentasin", "asin", "productid", "itemid", "businessid", "gmapid", "sku", "clothingid", "id")
 PRODUCT = _groups(*KEYS[:-1], "appid placeid listingid", "product productname producttitle itemname")
@@ -113,7 +114,24 @@ def _keys(name: str) -> frozenset[str]:
     words = _QUALIFIER.sub("", " ".join(words_of(re.sub(r"\.\$.*", "", name))))
     by_word = [] if _ABOUT_SOMETHING_ELSE.search(words) else [f"*{words.rpartition(' ')[2]}"]
     # A search engine's `_score` is its own, and no rating.
-    return frozenset(by_word).union(() if name == "_score" else _plain(*_spellings(name)))
+    keys = frozenset(by_word).union(() if name == "_score" else _plain(*_spellings(name)))
+    return keys.difference(*TEXT) if words_of(name)[-1:] == ["name"] else keys
+
+
+def _gives_way(name: str, names: Sequence[str], groups: Groups) -> bool:
+    """`review.label` stands for `review` only if no other field of `review` fits better."""
+    entries, (owner, _, own) = frozenset[str]().union(*groups), name.rpartition(".")
+    if not owner or own not in _WRAPPERS or plain_name(name) in entries:
+        return False
+
+    def is_better(field: str) -> bool:
+        if groups is TEXT and _keys(field) & entries:
+            return True
+        later = field in _WRAPPERS[_WRAPPERS.index(own) :] and plain_name(owner + field) not in entries
+        return not later and bool(_keys(f"{owner}.{field}") & entries)
+
+    fields = (each.rpartition(".")[2] for each in names if each != name and each.rpartition(".")[0] == owner)
+    return (groups is TEXT and own == "name") or any(map(is_better, fields))
 
 
 def _spellings(name: str) -> tuple[str, str, str]:
@@ -253,6 +271,8 @@ def named(names: Sequence[str], name: str, option: str, what: str = "columns") -
     """The column that the user named, however they spelt it."""
     for exactness in range(3):
         found = [each for each in names if plain_name(_spellings(each)[exactness]) == plain_name(name)]
+        if exactness == 2 and option == "--text":
+            found = [each for each in found if not _gives_way(each, names, TEXT)]
         if name in found or len(found) == 1:
             return name if name in found else found[0]
     raise InputError(f"{option} {name!r} is not one of the {what}: {listing(names)}.", candidates=names[:40])
@@ -265,7 +285,11 @@ def listing(names: Sequence[str]) -> str:
 
 def _fitting(names: Sequence[str], groups: Groups) -> list[str]:
     """The names that match the first group that any does."""
-    return next(filter(None, ([name for name in names if _keys(name) & group] for group in groups)), [])
+    fits = (
+        [name for name in names if _keys(name) & group and not _gives_way(name, names, groups)]
+        for group in groups
+    )
+    return next(filter(None, fits), [])
 
 
 def _choose(names: Sequence[str], usual: Groups, option: str) -> str | None:
