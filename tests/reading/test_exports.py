@@ -492,3 +492,19 @@ def test_a_review_may_start_with_a_total(read):
     ]
     rows = [[text, 1, "A"] for text in [*texts, "合計：4件", "Total 1,204"]]
     assert [row[0] for row in corpus(read(table(rows)))] == sorted(texts)
+
+
+@pytest.mark.parametrize(
+    ("names", "whole_names"), [(["Küche", "Bad", "Garten"], False), (["3_star", "4_star", "5_star"], True)]
+)
+def test_a_category_may_look_like_a_label(read, save, names, whole_names):
+    files = [save(f"text\nreview {number}\n", f"{name}.csv") for number, name in enumerate(names)]
+    assert [row[1:] for row in corpus(read(*files, whole_names=whole_names))] == [
+        (-1, name) for name in names
+    ]
+
+
+@pytest.mark.parametrize("whole_names", [False, True])
+def test_folders_named_good_and_bad_are_labels(read, save, whole_names):
+    files = [save(f"A {name} one\nindeed", f"set/{name}/ann.txt") for name in ("bad", "good")]
+    assert [row[1:] for row in corpus(read(*files, whole_names=whole_names))] == [(0, ""), (1, "")]

@@ -85,7 +85,10 @@ def _gather_documents(files: list[File], ignored: list[str]) -> tuple[Sequence[S
     siblings: dict[tuple[str, ...], list[File]] = defaultdict(list)
     for file in files:
         siblings[file.parts[:-1]] += [file] if file.may_be_prose else []
-    verdicts = {parts: _hold_one_review_each(group) for parts, group in siblings.items() if group}
+    labels = label_names(parts[-1] for parts in siblings)
+    verdicts = {
+        parts: _hold_one_review_each(group, parts[-1] in labels) for parts, group in siblings.items() if group
+    }
     # A folder of one file shows little, so it goes with the others at its depth.
     depths = {len(parts) for parts, verdict in verdicts.items() if verdict}
     folders = [
@@ -101,7 +104,7 @@ def _gather_documents(files: list[File], ignored: list[str]) -> tuple[Sequence[S
     return [*others, *folders], ignored + [name for file, name in notes.items() if file not in gathered]
 
 
-def _hold_one_review_each(files: list[File]) -> bool | None:
+def _hold_one_review_each(files: list[File], labelled: bool) -> bool | None:
     """Short text files do if they are numbered, many or in a label's folder, unless they are a few lists."""
     stem, content = _DATA_SUFFIX.sub("", files[0].parts[-1]), b""
     with suppress(Exception), files[0].open() as stream:  # Reading it properly reports the failure.
@@ -109,7 +112,7 @@ def _hold_one_review_each(files: list[File]) -> bool | None:
     if len(content) == 20_000 or _NOT_PROSE.match(content) or _MANY_REVIEWS.search(stem):
         return False
     lines = sum(bool(line.strip()) for line in content.splitlines())
-    labelled, numbered = label_names(files[0].parts[-2:-1]), bool(re.search(r"\d", stem))
+    numbered = bool(re.search(r"\d", stem))
     if lines < 4 or re.search(rb"\n\r?\n.", content):  # It has paragraphs, so it is no list.
         return bool(labelled or (numbered and files[1:]) or (lines == 1 and files[2:]) or files[50:]) or None
     return bool((labelled and numbered) or files[10 if labelled or numbered else 50 :])

@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -36,7 +36,9 @@ def places(paths: Sequence[Sequence[str]], whole_names: bool) -> list[Place]:
     # A partitioned data set has folders such as `category=Books`.
     telling = [[name.rpartition("=")[2] for name in path] for path in _below_shared_folders(paths)]
     labels = label_names(chain(*telling, *(path[-2:] for path in paths)))
-    cut = _category_names(chain(*telling))
+    if whole_names:  # Only a folder may still be a label.
+        labels = {name: labels[name] for name in labels.keys() - {path[-1] for path in paths}}
+    cut = _category_names(chain(*telling), labels)
     cut |= {name: name for name in cut if whole_names and name not in labels}
     categories = _below_shared_folders([[cut[name] for name in names] for names in telling])
     if paths[1:] and len({names[-1] for names in categories}) == 1:
@@ -57,9 +59,11 @@ def _below_shared_folders(paths: Sequence[Sequence[str]]) -> list[Sequence[str]]
     return [path[shared:] for path in paths]
 
 
-def _category_names(names: Iterable[str]) -> dict[str, str]:
+def _category_names(names: Iterable[str], labels: Container[str]) -> dict[str, str]:
     """Cut dates, shards, splits and labels from names that differ only in them; that may leave nothing."""
-    cut = {name: _PART.sub("", _GRADE.sub("", name)).strip("_-. ") for name in names}
+    cut = {
+        name: _PART.sub("", _GRADE.sub("", name) if name in labels else name).strip("_-. ") for name in names
+    }
     series = defaultdict(set)
     for name, rest in cut.items():
         series[re.sub(r"([-_. ]+v?)?\d+$", "", rest)].add(name)
@@ -72,7 +76,7 @@ def _category_names(names: Iterable[str]) -> dict[str, str]:
 
 
 def label_names(names: Iterable[str]) -> dict[str, str]:
-    """`pos` is a label. So is `pos_reviews`, but only beside its opposite: `POS terminals` is none."""
+    """`pos` is a label. `pos_set` and `bad` need their opposite: `POS tills` and German `Bad` are none."""
     found, grades = {}, {}
     for name in names:
         labels = [label for label, pattern in _LABELS.items() if re.search(_WORD.format(pattern), name)]
@@ -81,6 +85,8 @@ def label_names(names: Iterable[str]) -> dict[str, str]:
         elif grade := _GRADE.match(name):
             grades[name] = grade[1].replace("_", " ")
     paired = {"positive", "negative"} <= set(found.values())
+    if not {"good", "bad"} <= set(map(str.lower, grades.values())):
+        grades = {name: grade for name, grade in grades.items() if name.lower() not in ("good", "bad")}
     return grades | {
         name: each for name, each in found.items() if paired or re.fullmatch(_LABELS[each], name, re.I)
     }
