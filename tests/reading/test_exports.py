@@ -508,3 +508,15 @@ def test_a_category_may_look_like_a_label(read, save, names, whole_names):
 def test_folders_named_good_and_bad_are_labels(read, save, whole_names):
     files = [save(f"A {name} one\nindeed", f"set/{name}/ann.txt") for name in ("bad", "good")]
     assert [row[1:] for row in corpus(read(*files, whole_names=whole_names))] == [(0, ""), (1, "")]
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_state_json_is_passed_over_only_in_a_hugging_face_data_set(read, save, zipped):
+    files = {
+        "set/state.json": '{"text": "Good"}',
+        "set/hf/state.json": "{}",
+        "set/hf/dataset_info.json": "{}",
+    }
+    saved = [save(content, name) for name, content in files.items()]
+    report = read(save(archive(files), "set.zip") if zipped else saved[0].parent).report
+    assert (report.rows, report.kept) == (1, 1)

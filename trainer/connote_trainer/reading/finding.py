@@ -21,7 +21,7 @@ _DATA_SUFFIX = re.compile(
     r"(\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|pq|arrow|feather|xls[xmb]?|ods|review|zip|gz|bz2|xz))+$", re.I
 )
 _CLUTTER = re.compile(
-    r"\.|~\$|(__MACOSX|_SUCCESS|_temporary|(dataset[-_](infos?|dict|metadata)|state)\.json)$"
+    r"\.|~\$|(__MACOSX|_SUCCESS|_temporary|dataset[-_](infos?|dict|metadata)\.json)$"
     r"|(?i:readme|licen[cs]e)(\.|$)"
 )
 _TEXT_FILE = re.compile(r"\.(txt|pos|neg|train|test|valid)(\.(gz|bz2|xz))?$", re.I)
@@ -137,9 +137,8 @@ def _expand(path: Path, ignored: list[str]) -> Iterator[Path]:
         if not match.is_dir():
             yield match
             continue
-        for file in sorted(match.rglob("*")):
-            if file.is_file() and _holds_data(file.relative_to(match), str(file), ignored):
-                yield file
+        names = [str(file.relative_to(match)) for file in sorted(match.rglob("*")) if file.is_file()]
+        yield from (match / name for name in _holding_data(match, names, ignored))
 
 
 def _members(path: Path, ignored: list[str]) -> list[File]:
@@ -154,13 +153,16 @@ def _members(path: Path, ignored: list[str]) -> list[File]:
             names = sorted(name for name in archive.namelist() if not name.endswith("/"))
     except zipfile.BadZipFile as error:
         raise InputError(f"{path} is damaged or cut short ({error}).") from error
-    return [File(path, name) for name in names if _holds_data(PurePath(name), f"{path}/{name}", ignored)]
+    return [File(path, name) for name in _holding_data(path, names, ignored)]
 
 
-def _holds_data(inside: PurePath, name: str, ignored: list[str]) -> bool:
-    if any(_CLUTTER.match(part) for part in inside.parts):
-        return False
-    if not (_DATA_SUFFIX.search(inside.name) or _TEXT_FILE.search(inside.name)):
-        ignored.append(decodable(name))
-        return False
-    return True
+def _holding_data(container: Path, names: list[str], ignored: list[str]) -> Iterator[str]:
+    # Hugging Face saves these two together.
+    states = {PurePath(name).with_name("state.json") for name in names if name.endswith("dataset_info.json")}
+    for name, inside in zip(names, map(PurePath, names), strict=True):
+        if inside in states or any(map(_CLUTTER.match, inside.parts)):
+            continue
+        if _DATA_SUFFIX.search(name) or _TEXT_FILE.search(name):
+            yield name
+        else:
+            ignored.append(decodable(str(container / name)))
