@@ -520,3 +520,14 @@ def test_state_json_is_passed_over_only_in_a_hugging_face_data_set(read, save, z
     saved = [save(content, name) for name, content in files.items()]
     report = read(save(archive(files), "set.zip") if zipped else saved[0].parent).report
     assert (report.rows, report.kept) == (1, 1)
+
+
+def test_a_catalogue_among_the_files_gives_its_reviews_or_is_reported(read, save):
+    products = [["sku", "category", "comment"], ["a", "Lamps", "Sold out"]]
+    january = workbook(Reviews=[["text", "rating", "sku"], ["Good", 5, "a"]], Products=[row[:2] for row in products])
+    february = save("text,sku\nBad,a\n", "feb.csv")
+    path = save(january, "jan.xlsx")
+    assert [row[0] for row in corpus(read(path, february, catalog=path))] == ["Bad", "Good"]
+    for path in save(workbook(Products=products), "meta.xlsx"), save(table(products, None), "meta.csv"):
+        report = read(path, february, catalog=path).report
+        assert (report.kept, list(report.notes.examples.values())) == (1, [[str(path)]])

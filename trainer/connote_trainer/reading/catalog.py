@@ -1,8 +1,9 @@
 """Looks up each review's categories in a product catalogue."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from connote_trainer.reading.columns import (
     named,
     plain_name,
     wanted_in_catalog,
+    wanted_in_reviews,
 )
 from connote_trainer.reading.finding import find_files
 from connote_trainer.reading.fingerprints import clean_ids, hash_ids
@@ -54,10 +56,16 @@ class Catalog:
         sheets = [grid.names for grid in takewhile(lambda grid: grid.sheet, grids)] if first.sheet else []
         self._names = list(dict.fromkeys(chain(first.names, *sheets)))
 
-    def includes(self, source: Source) -> bool:
-        return isinstance(source, File) and any(
-            (own.path.resolve(), own.member) == (source.path.resolve(), source.member) for own in self.sources
-        )
+    def is_all_of(self, source: Source) -> bool:
+        """A folder of reviews often holds its catalogue too, but a workbook may have a sheet of each."""
+        own = ((each.path.resolve(), each.member) for each in self.sources)
+        if not isinstance(source, File) or (source.path.resolve(), source.member) not in own:
+            return False
+        wanted = wanted_in_reviews(self._options)
+        with suppress(InputError):
+            for grid in islice(read_grids(source, wanted), 1):
+                return set(grid.names) <= set(self._names) or not any(map(wanted.essential, grid.names))
+        return True
 
     def choose_keys(self, names: Sequence[str]) -> tuple[str, str]:
         """The column of the reviews and the column of the catalogue that hold the same product ids."""

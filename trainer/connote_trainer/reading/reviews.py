@@ -174,13 +174,15 @@ def read_reviews(given: Any, options: ReadOptions, workdir: Path) -> Reviews:
     """
     sources, ignored = find_sources(given)
     catalog = Catalog(options) if options.catalog else None
-    if catalog:  # A folder of reviews often holds its catalogue too, and a workbook may have a sheet of each.
-        sources = [source for source in sources if not catalog.includes(source)] or sources
+    products = [source for source in sources if catalog and catalog.is_all_of(source)]
+    sources = [source for source in sources if source not in products] or sources
 
     try:
         workdir.mkdir(parents=True, exist_ok=True)
         intake = Intake(options, Path(tempfile.mkdtemp(prefix="reviews-", dir=workdir)), len(sources) > 1)
         intake.report.notes.add("file of another type, not read", len(ignored), ignored)
+        unread = [source.name for source in products if source not in sources]
+        intake.report.notes.add("the catalogue, not read as reviews", len(unread), unread)
         named = places_of(sources, options.whole_names)
         for source in sources:
             before = intake.report.rows
