@@ -14,6 +14,7 @@ import openpyxl
 import pytest
 
 from connote.errors import ConnoteError, LimitExceeded
+from connote_trainer.reading.options import MAX_REVIEW_BYTES
 from tests.reading.conftest import ROWS, table
 from tests.reading.test_formats import SHEET, lines, workbook
 from tests.reading.test_inspect import run
@@ -256,3 +257,18 @@ def test_a_note_on_unreadable_dates_names_the_way_to_others(read):
     content = "text,time,sent\nGood,noon,2026-03-04\n"
     assert ["--date" in note for note in read(content).report.notes.counts] == [True]
     assert read(content, date="sent").report.dates == ["2026-03-04"] * 2
+
+
+def test_a_review_over_the_limit_is_read_once_shortened_or_removed(read):
+    text = "x" * (MAX_REVIEW_BYTES + 1)
+    with pytest.raises(LimitExceeded, match=r"row 7.*Shorten it or remove the row"):
+        read(table([*ROWS, [text, 5, "A"]]))
+    assert read(table([*ROWS, [text[:-1], 5, "A"]])).report.kept == len(ROWS) + 1
+    assert read(table(ROWS)).report.kept == len(ROWS)
+
+
+def test_a_note_on_low_ratings_goes_once_the_scale_is_given(read):
+    content = rated([1, 2, 3])
+    assert ["check --scale" in note for note in read(content).report.notes.counts] == [True]
+    report = read(content, scale="1-3").report
+    assert ({"labels": report.labels}, report.notes.counts) == (labels(1, 1, 1), {})
