@@ -524,10 +524,26 @@ def test_state_json_is_passed_over_only_in_a_hugging_face_data_set(read, save, z
 
 def test_a_catalogue_among_the_files_gives_its_reviews_or_is_reported(read, save):
     products = [["sku", "category", "comment"], ["a", "Lamps", "Sold out"]]
-    january = workbook(Reviews=[["text", "rating", "sku"], ["Good", 5, "a"]], Products=[row[:2] for row in products])
+    january = workbook(
+        Reviews=[["text", "rating", "sku"], ["Good", 5, "a"]], Products=[row[:2] for row in products]
+    )
     february = save("text,sku\nBad,a\n", "feb.csv")
     path = save(january, "jan.xlsx")
     assert [row[0] for row in corpus(read(path, february, catalog=path))] == ["Bad", "Good"]
     for path in save(workbook(Products=products), "meta.xlsx"), save(table(products, None), "meta.csv"):
         report = read(path, february, catalog=path).report
         assert (report.kept, list(report.notes.examples.values())) == (1, [[str(path)]])
+
+
+@pytest.mark.parametrize("write", [lines, json.dumps, lambda records: json.dumps({"data": records})])
+@pytest.mark.parametrize("others", [{}, {"previous_reviews": []}])
+def test_a_few_reviews_inside_reviews_do_not_displace_them(read, write, others):
+    records = [{"text": f"review {number}", "rating": 5} | others for number in range(50)]
+    records[3] |= {"previous_reviews": [{"text": "old", "rating": 1}], "comments": [{"text": "Thanks"}] * 60}
+    report = read(write(records)).report
+    assert (report.kept, report.labels["positive"]) == (50, 50)
+    assert ["'previous_reviews'" in note for note in report.notes.counts] == [True]
+
+
+def test_the_text_around_lists_of_reviews_is_reported(read):
+    assert ["around" in note for note in read(lines(PLACES)).report.notes.counts] == [True]

@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -32,17 +33,16 @@ class Long:
 
 
 def nested_grids(values: Numbered, format: str, unit: str, wanted: Wanted) -> Iterator[Grid]:
-    route, values = _route_to_records(values, wanted)
+    route, values, notes = _route_to_records(values, wanted)
     if route:
-        unit, values = (
-            "record",
-            enumerate((each for _, value in values for each in _follow(route, value, {})), 1),
-        )
-    return record_grids(values, format, unit, wanted)
+        unit, values = "record", enumerate((each for _, top in values for each in _follow(route, top, {})), 1)
+    for grid in record_grids(values, format, unit, wanted):
+        yield replace(grid, notes=[(note, 0) for note in notes])
+        notes = []
 
 
-def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered]:
-    """Choose, from the first values, the way that leads to the most records. Also hand the values back."""
+def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered, list[str]]:
+    """Choose, from the first values, the way to the most records. Also return the values, and any notes."""
 
     def has_text(value: Any) -> bool:
         return any(map(wanted.essential, _plain_fields(value)))
@@ -58,18 +58,29 @@ def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered
         document = head[0][1]
         routes = _routes(document, has_text, alone=True)
         if not routes and (rows := _pandas_rows(document)):
-            return (None,), iter([(1, rows)])
+            return (None,), iter([(1, rows)]), []
         # With no text anywhere, the fields to show the user are those of the most numerous objects.
         routes = routes or _routes(document, _is_object, alone=True)
 
     def merit(route: Route) -> tuple[bool, int, int]:
-        by_name = any(wanted.essential(step) or _names_reviews(step) for step in route if step)
+        # Fewer `previous_reviews` than the texts around them are a part of those, and no product's reviews.
+        by_name = any(
+            wanted.essential(step) or (_names_reviews(step) and routes[route] >= routes[route[:at]])
+            for at, step in enumerate(route)
+            if step
+        )
         return None in route and by_name, routes[route], -len(route)
 
     best = max(routes, key=merit, default=())
     if len(head) == 1:
         _trim_wrapper(head[0][1], best, wanted)
-    return best, chain(head, values)
+    notes = [
+        f"both {route[-2]!r} and the records around it hold text; "
+        f"only {'that list was' if route == best else 'those records were'} read"
+        for route in routes
+        if route[1:] and _names_reviews(route[-2]) and routes[route[:-2]] > 1 and best in (route, route[:-2])
+    ]
+    return best, chain(head, values), notes
 
 
 def _trim_wrapper(value: Any, route: Route, wanted: Wanted) -> None:
@@ -99,14 +110,15 @@ def _follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
 
 
 def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:
-    """Count records by route. One record among many is not looked into: its replies are no reviews."""
+    """Count records by route. Of one record among many, only the reviews count, and not the replies."""
     found: Counter[Route] = Counter({(): 1} if is_record(value) else {})
-    lists = (key for key, each in _members(value) if not _is_plain(each))
-    if found and not alone and not any(map(_names_reviews, lists)):
-        return found
     named = _is_object(value)
-    members = islice(_members(value), _SAMPLE)
-    below = {key: _routes(each, is_record, alone and named) for key, each in members if not _is_plain(each)}
+    members = ((key, each) for key, each in islice(_members(value), _SAMPLE) if not _is_plain(each))
+    below = {
+        key: _routes(each, is_record, alone and named)
+        for key, each in members
+        if alone or not found or _names_reviews(key)
+    }
     for key, routes in below.items():
         for route, records in routes.items():
             # An object keyed by id is a list in all but name.
