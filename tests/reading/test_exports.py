@@ -11,7 +11,7 @@ from pyarrow import feather
 
 from connote.errors import InputError
 from tests.reading.conftest import HEADER, ROWS, corpus, expected, listed, stream, table
-from tests.reading.test_formats import SHEET, archive, lines, workbook
+from tests.reading.test_formats import SHEET, archive, lines, parquet, workbook
 from tests.refusals import refused
 
 TEXTS = [row[0] for row in ROWS]
@@ -547,3 +547,17 @@ def test_a_few_reviews_inside_reviews_do_not_displace_them(read, write, others):
 
 def test_the_text_around_lists_of_reviews_is_reported(read):
     assert ["around" in note for note in read(lines(PLACES)).report.notes.counts] == [True]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lines,
+        json.dumps,
+        lambda products: json.dumps({"products": products}),
+        lambda products: parquet(pa.Table.from_pylist(products)),
+    ],
+)
+def test_a_products_list_of_texts_is_a_review_each(read, write):
+    products = [{"category": name, "reviews": list(name)} for name in ("ab", "", "c")]
+    assert corpus(read(write(products))) == [("a", -1, "ab"), ("b", -1, "ab"), ("c", -1, "c")]

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from connote.errors import InputError
 from connote_trainer.reading import grids
-from connote_trainer.reading.formats.nesting import nested_grids
+from connote_trainer.reading.formats.nesting import names_reviews, nested_grids
 from connote_trainer.reading.formats.records import record_grids
 from connote_trainer.reading.grids import Grid, Wanted, column_names, string_array
 from connote_trainer.reading.sources import File
@@ -42,13 +42,15 @@ def read_arrow(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]
 
 
 def nests_columns(fields: Iterable[pa.Field], wanted: Wanted, prefix: str = "") -> bool:
-    """Whether something to be read is inside a struct, or a list of them."""
+    """Whether something to be read is inside a struct, a list of them, or a list of reviews."""
     for field in fields:
         inner, name = getattr(field.type, "value_type", field.type), prefix + field.name
         if pa.types.is_struct(inner):
             if wanted.essential(name) or nests_columns(inner, wanted, f"{name}."):
                 return True
-        elif prefix and (wanted.known(name) or wanted.essential(field.name)):
+        elif (pa.types.is_nested(field.type) and names_reviews(name)) or (
+            prefix and (wanted.known(name) or wanted.essential(field.name))
+        ):
             return True
     return False
 

@@ -65,7 +65,7 @@ def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered
     def merit(route: Route) -> tuple[bool, int, int]:
         # Fewer `previous_reviews` than the texts around them are a part of those, and no product's reviews.
         by_name = any(
-            wanted.essential(step) or (_names_reviews(step) and routes[route] >= routes[route[:at]])
+            wanted.essential(step) or (names_reviews(step) and routes[route] >= routes[route[:at]])
             for at, step in enumerate(route)
             if step
         )
@@ -78,7 +78,7 @@ def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered
         f"both {route[-2]!r} and the records around it hold text; "
         f"only {'that list was' if route == best else 'those records were'} read"
         for route in routes
-        if route[1:] and _names_reviews(route[-2]) and routes[route[:-2]] > 1 and best in (route, route[:-2])
+        if route[1:] and names_reviews(route[-2]) and routes[route[:-2]] > 1 and best in (route, route[:-2])
     ]
     return best, chain(head, values), notes
 
@@ -106,7 +106,7 @@ def _follow(route: Route, value: Any, around: dict[str, Any]) -> Iterator[Any]:
         fields = {PARENT + str(name): field for name, field in _members(value)}
         if inner := fields.pop(PARENT + route[0], None):
             short = {name: field for name, field in fields.items() if not isinstance(field, Long)}
-            yield from _follow(route[1:], inner, around | short)
+            yield from _follow(route[1:], _as_records(route[0], inner), around | short)
 
 
 def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counter[Route]:
@@ -115,18 +115,23 @@ def _routes(value: Any, is_record: Callable[[Any], bool], alone: bool) -> Counte
     named = _is_object(value)
     members = ((key, each) for key, each in islice(_members(value), _SAMPLE) if not _is_plain(each))
     below = {
-        key: _routes(each, is_record, alone and named)
+        key: _routes(each if alone else _as_records(key, each), is_record, alone and named)
         for key, each in members
-        if alone or not found or _names_reviews(key)
+        if alone or not found or names_reviews(key)
     }
     for key, routes in below.items():
         for route, records in routes.items():
             # An object keyed by id is a list in all but name.
             alike = 2 * sum(route in other for other in below.values()) > max(len(below), 2)
-            found[(str(key) if named and not (alike and not _names_reviews(key)) else None, *route)] += (
-                records
-            )
+            found[(str(key) if named and not (alike and not names_reviews(key)) else None, *route)] += records
     return found
+
+
+def _as_records(key: Any, value: Any) -> Any:
+    """A list of reviews may hold bare texts."""
+    if names_reviews(key) and not (_is_plain(value) or _is_object(value)):
+        return ({key: each} if isinstance(each, str) else each for _, each in _members(value))
+    return value
 
 
 def _pandas_rows(document: Any) -> Iterator[dict[str, Any]] | None:
@@ -161,7 +166,7 @@ def _members(value: Any) -> Iterable[tuple[Any, Any]]:
     return () if _is_plain(value) else enumerate(value)
 
 
-def _names_reviews(key: Any) -> bool:
+def names_reviews(key: Any) -> bool:
     return str(key).lower().endswith("reviews")
 
 
