@@ -85,3 +85,14 @@ def test_a_hugging_face_data_set_keeps_the_names_of_its_labels(tmp_path):
 
 def test_one_review_is_read_as_a_list_of_one_dictionary(tmp_path):
     assert len(read_reviews([{"text": "One review"}], ReadOptions(), tmp_path)) == 1
+
+
+@pytest.mark.parametrize("compression", ["uncompressed", "zstd"])
+def test_arrow_files_from_polars(read, tmp_path, compression):
+    frame = pl.concat([pl.DataFrame(RECORDS[:2]), pl.DataFrame(RECORDS[2:])], rechunk=False)
+    frame = frame.cast({"category": pl.Categorical})
+    frame.write_ipc(tmp_path / "written.arrow", compression=compression)
+    frame.lazy().sink_ipc(tmp_path / "sunk.arrow", compression=compression)
+    frame.write_ipc_stream(tmp_path / "streamed.arrow", compression=compression)
+    for name in ("written", "sunk", "streamed"):
+        assert corpus(read(tmp_path / f"{name}.arrow")) == expected()

@@ -35,10 +35,12 @@ def read_frame(frame: Any, wanted: Wanted) -> Iterator[Grid]:
 
 
 def read_arrow(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]:
-    """Feather is an Arrow stream, as Hugging Face saves, after eight bytes of its own."""
-    content.seek(8 if content.read(6) == b"ARROW1" else 0)
-    batches = pa.ipc.open_stream(content)
-    return arrow_grids(batches, batches.schema, "Arrow", wanted)
+    """Feather is an Arrow file, and Hugging Face saves an Arrow stream."""
+    is_file = content.read(6) == b"ARROW1"
+    content.seek(0)
+    reader = pa.ipc.open_file(content) if is_file else pa.ipc.open_stream(content)
+    batches = map(reader.get_batch, range(reader.num_record_batches)) if is_file else reader
+    return arrow_grids(batches, reader.schema, "Arrow", wanted)
 
 
 def nests_columns(fields: Iterable[pa.Field], wanted: Wanted, prefix: str = "") -> bool:
