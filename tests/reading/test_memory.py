@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import json
+import struct
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from connote.errors import LimitExceeded
 from tests.reading.conftest import ROWS, corpus, expected, table
 from tests.reading.test_formats import FORMATS, SHEET, workbook
 
@@ -93,3 +95,31 @@ def test_a_small_file_takes_little_memory(save, kind):
 def test_json_reads_the_same_through_any_window(read, monkeypatch, form, window):
     monkeypatch.setattr("connote_trainer.reading.grids.BLOCK_BYTES", 150 + window)
     assert corpus(read(FORMATS[form])) == expected(ROWS)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        lambda cells: cells,
+        lambda cells: pa.StructArray.from_arrays([cells], ["text"]),
+        lambda cells: pa.ListArray.from_arrays(range(len(cells) + 1), cells),
+        lambda cells: pa.Array.from_buffers(
+            pa.string_view(),
+            len(cells),
+            [
+                None,
+                pa.py_buffer(struct.pack("<i4s8x", 10_000, b"long") * len(cells)),
+                pa.py_buffer(b"long " * 2000),
+            ],
+        ),
+    ],
+    ids=["dictionary", "in a struct", "in lists", "views"],
+)
+def test_an_arrow_value_counts_in_every_row_that_repeats_it(read, monkeypatch, column):
+    monkeypatch.setattr("connote_trainer.reading.sources.FREE_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("connote_trainer.reading.rows.choose_columns", None)  # No row may get that far.
+    rows = pa.table({"review": column(pa.DictionaryArray.from_arrays([0] * 500, ["long " * 2000]))})
+    with pa.ipc.new_file(out := io.BytesIO(), rows.schema) as writer:
+        writer.write(rows)
+    with pytest.raises(LimitExceeded, match="100 times"):
+        read(out.getvalue())

@@ -6,16 +6,17 @@ import io
 import lzma
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 from connote.errors import LimitExceeded
 from connote_trainer.reading.options import FREE_UNPACKED_BYTES, MAX_EXPANSION
 
 _DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,12 @@ class File:
                 f"it unpacks to over {self.allowance:,} bytes; the limit is {MAX_EXPANSION} times a file's "
                 "size. If it really holds that much, save it as plain CSV or JSON Lines."
             )
+
+    def checked(self, parts: Iterable[Part], weigh: Callable[[Part], int]) -> Iterator[Part]:
+        size = 0
+        for part in parts:
+            self.check_unpacked(size := size + weigh(part))
+            yield part
 
     @contextmanager
     def open(self, archive: zipfile.ZipFile | None = None) -> Iterator[io.BufferedReader]:

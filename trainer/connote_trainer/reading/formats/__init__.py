@@ -5,12 +5,12 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BufferedReader
 from itertools import chain
-from typing import IO, TypeVar
+from typing import IO
 
 import pyarrow as pa
 
@@ -35,7 +35,6 @@ _BINARY = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): read_workbook,
 }
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
-Part = TypeVar("Part")
 
 
 def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
@@ -48,9 +47,7 @@ def read_grids(source: Source, wanted: Wanted) -> Iterator[Grid]:
                 yield from read_folder(source, wanted)
             else:
                 with source.open() as stream:
-                    yield from _checked(
-                        _read(stream, source, wanted), source, lambda grid: size_of(grid.table)
-                    )
+                    yield from source.checked(_read(stream, source, wanted), lambda grid: size_of(grid.table))
     except RecursionError:
         raise InputError(f"{source.name}: the JSON is nested too deeply.") from None
     except (*_DAMAGE, OSError, NotImplementedError) as error:
@@ -68,7 +65,7 @@ def _read(stream: BufferedReader, file: File, wanted: Wanted) -> Iterator[Grid]:
         raise InputError("this is a tar archive: unpack it and give the folder.")
     else:
         decoded = Decoded(stream, wanted.encoding)
-        for grid in _read_text(_checked(decoded, file, len), file, wanted):
+        for grid in _read_text(file.checked(decoded, len), file, wanted):
             yield replace(grid, encoding=decoded.encoding or "utf-8")
 
 
@@ -86,13 +83,6 @@ def _read_text(blocks: Iterator[bytes], file: File, wanted: Wanted) -> Iterator[
     return read_delimited(blocks, wanted)
 
 
-def _checked(parts: Iterable[Part], file: File, weigh: Callable[[Part], int]) -> Iterator[Part]:
-    size = 0
-    for part in parts:
-        file.check_unpacked(size := size + weigh(part))
-        yield part
-
-
 @contextmanager
 def _seekable(stream: IO[bytes], file: File) -> Iterator[IO[bytes]]:
     """Parquet and workbooks are read from the end, which a pipe or a compressed stream cannot do."""
@@ -100,7 +90,7 @@ def _seekable(stream: IO[bytes], file: File) -> Iterator[IO[bytes]]:
         yield stream
         return
     with tempfile.TemporaryFile() as copy:
-        blocks = _checked(iter(lambda: stream.read(1 << 20), b""), file, len)
+        blocks = file.checked(iter(lambda: stream.read(1 << 20), b""), len)
         copy.writelines(blocks)
         copy.seek(0)
         yield copy

@@ -7,6 +7,7 @@ from typing import IO, Any
 import numpy as np
 import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from connote.errors import InputError
 from connote_trainer.reading import grids
@@ -40,7 +41,7 @@ def read_arrow(content: IO[bytes], file: File, wanted: Wanted) -> Iterator[Grid]
     content.seek(0)
     reader = pa.ipc.open_file(content) if is_file else pa.ipc.open_stream(content)
     batches = map(reader.get_batch, range(reader.num_record_batches)) if is_file else reader
-    return arrow_grids(batches, reader.schema, "Arrow", wanted)
+    return arrow_grids(file.checked(batches, size_of), reader.schema, "Arrow", wanted)
 
 
 def nests_columns(fields: Iterable[pa.Field], wanted: Wanted, prefix: str = "") -> bool:
@@ -98,11 +99,27 @@ def _evened(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.concat_batches(held) if held[1:] else held[0]
 
 
-def size_of(batch: pa.RecordBatch) -> int:
+def size_of(cells: pa.RecordBatch | pa.Array) -> int:
+    """The bytes that it takes once a value that is stored once stands in each of its rows."""
+    if isinstance(cells, pa.RecordBatch | pa.StructArray):
+        return sum(map(size_of, cells.columns if isinstance(cells, pa.RecordBatch) else cells.flatten()))
+    if isinstance(cells, pa.ListArray | pa.LargeListArray):
+        return 8 * len(cells) + size_of(cells.values[cells.offsets[0].as_py() : cells.offsets[-1].as_py()])
+    if isinstance(cells, pa.DictionaryArray):
+        return 8 * len(cells) + (pc.sum(_lengths(cells.dictionary).take(cells.indices)).as_py() or 0)
+    if isinstance(cells, pa.StringViewArray | pa.BinaryViewArray):
+        return 16 * len(cells) + (pc.sum(_lengths(cells)).as_py() or 0)
+    return size_of(cells.flatten()) if isinstance(cells, pa.FixedSizeListArray) else cells.nbytes
+
+
+def _lengths(values: pa.Array) -> pa.Array:
+    if isinstance(values, pa.StringViewArray | pa.BinaryViewArray):  # Each view starts with its length.
+        views = np.frombuffer(values.buffers()[1] or b"", np.uint32, 4 * len(values), 16 * values.offset)
+        return pa.array(views[::4])
     try:
-        return batch.nbytes
-    except pa.ArrowException:  # Older pyarrow cannot measure a slice of Polars' strings.
-        return batch.get_total_buffer_size()
+        return pc.binary_length(values)
+    except pa.ArrowNotImplementedError:
+        return pa.repeat(size_of(values) // max(len(values), 1), len(values))
 
 
 def _from_columns(columns: list[tuple[Any, Any]]) -> pa.Table:
