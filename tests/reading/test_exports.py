@@ -561,3 +561,9 @@ def test_the_text_around_lists_of_reviews_is_reported(read):
 def test_a_products_list_of_texts_is_a_review_each(read, write):
     products = [{"category": name, "reviews": list(name)} for name in ("ab", "", "c")]
     assert corpus(read(write(products))) == [("a", -1, "ab"), ("b", -1, "ab"), ("c", -1, "c")]
+
+
+def test_rated_reviews_are_read_however_few_products_have_them(read):
+    products = [{"text": f"A thing {number}"} for number in range(20)]
+    products[3]["user_reviews"] = [{"text": "Good", "rating": 5}]
+    assert [row[:2] for row in corpus(read(lines(products)))] == [("Good", 1)]

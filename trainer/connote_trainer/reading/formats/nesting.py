@@ -62,10 +62,18 @@ def _route_to_records(values: Numbered, wanted: Wanted) -> tuple[Route, Numbered
         # With no text anywhere, the fields to show the user are those of the most numerous objects.
         routes = routes or _routes(document, _is_object, alone=True)
 
+    def is_rated(value: Any) -> bool:
+        return has_text(value) and any(map(wanted.is_rating, _plain_fields(value)))
+
+    rated = {route for _, value in head for route in _routes(value, is_rated, alone=len(head) == 1)}
+
+    def displaces(inner: Route, outer: Route) -> bool:
+        """A product's `user_reviews` do, and a review's few `previous_reviews` do not."""
+        return routes[inner] >= routes[outer] or (inner in rated and outer not in rated)
+
     def merit(route: Route) -> tuple[bool, int, int]:
-        # Fewer `previous_reviews` than the texts around them are a part of those, and no product's reviews.
         by_name = any(
-            wanted.essential(step) or (names_reviews(step) and routes[route] >= routes[route[:at]])
+            wanted.essential(step) or (names_reviews(step) and displaces(route, route[:at]))
             for at, step in enumerate(route)
             if step
         )
