@@ -1,16 +1,24 @@
 """A word's vector in a domain. `connote.methods.vectors_of` chooses the class for a model."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from connote.arrays import Array
-from connote.errors import Unsupported
+from connote.errors import Problem, Unsupported
 from connote.queries.vectors import Representation
 from connote.tables import Embeddings, Tables, unit_length
 
 Guess = dict[int, float]
 """Terms that stand in for an unknown word, each with its share. It is empty if nothing fits."""
+
+
+class Found(NamedTuple):
+    ids: Array
+    """Of the known words, in order. Each of the others has a guess or an error, by its place."""
+    guesses: dict[int, Guess]
+    errors: dict[int, Problem]
 
 
 class TreeVectors:
@@ -37,6 +45,16 @@ class TreeVectors:
             if (entry := rows.entry(above, word)) is not None:
                 vector += rows.offset[entry]
         return vector
+
+    def of_found(self, node: int, found: Found, representation: Representation | None = None) -> Array:
+        """A row for each word that was sought: zeros if it is neither known nor guessed."""
+        known, others = self.at(node, found.ids, representation), [*found.guesses, *found.errors]
+        if not others:
+            return known
+        rows = np.zeros((len(known) + len(others), known.shape[1]), known.dtype)
+        rows[np.delete(np.arange(len(rows)), others)] = known
+        rows[list(found.guesses)] = self.mixed(node, list(found.guesses.values()), representation)
+        return rows
 
     def mixed(
         self, node: int, terms: Sequence[int | Guess], representation: Representation | None = None

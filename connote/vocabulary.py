@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from connote.arrays import Array
-from connote.errors import Problem, UnknownWord
+from connote.errors import UnknownWord
 from connote.suggest import closest_terms
 from connote.tables import Tables
-from connote.vectors import Guess
+from connote.vectors import Found, Guess
 
 if TYPE_CHECKING:
     from connote.guess import Guesser
@@ -19,13 +18,6 @@ if TYPE_CHECKING:
 _LONGEST = 200
 _SUGGESTED = 5
 """Suggestions cost a pass over the vocabulary, so only a batch's first unknown words get them."""
-
-
-class Found(NamedTuple):
-    ids: Array
-    """Of the known words, in order. Each of the others has a guess or an error, by its place."""
-    guesses: dict[int, Guess]
-    errors: dict[int, Problem]
 
 
 class Vocabulary:

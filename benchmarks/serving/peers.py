@@ -66,6 +66,10 @@ def create_app() -> FastAPI:
             rows = map(b64encode_as_string, rows)
         return _json([{"word": word, "vector": row} for word, row in zip(batch.words, rows, strict=True)])
 
+    @app.post("/v1/matrix")
+    async def matrix(batch: Words) -> Response:
+        return _json([{"matrix": b64encode_as_string(vectors[batch.domain][batch.words])}])
+
     @app.post("/v1/sentiment")
     async def sentiment(batch: Reviews) -> Response:
         chances = predict([review.text for review in batch.reviews]).tolist()

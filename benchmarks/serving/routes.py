@@ -73,6 +73,7 @@ def compare(store: str, seconds: int) -> None:
         )
         floats = [post("/v1/vectors", words=words, domain=domain) for words, domain in lookups]
         packed = [post("/v1/vectors", words=w, domain=d, encoding_format="base64") for w, d in lookups]
+        whole = [post("/v1/matrix", words=words, domain=domain) for words, domain in lookups]
         scored = [post("/v1/sentiment", reviews=batch) for batch in batches[:-1]]
         works = [
             ("Neighbours, random words and domains", "gensim, on the same words", near, near, 16, found),
@@ -81,6 +82,8 @@ def compare(store: str, seconds: int) -> None:
             (f"{BATCH} vectors as floats", "gensim and orjson", floats, floats, 4, ""),
             (f"{BATCH} vectors in base64", "The same, as floats", packed, floats, 4, ""),
             ("The same", "The same, in base64", packed, packed, 4, ""),
+            (f"{BATCH} vectors as one matrix", "The same, as floats", whole, floats, 4, ""),
+            ("The same", "The same, as one matrix", whole, whole, 4, ""),
             (f"Sentiment of {BATCH} reviews", "fastText, with a regex tokeniser", scored, scored, 4, right),
         ]
         rows = []

@@ -157,6 +157,20 @@ def test_the_openai_client_lists_and_retrieves_models(server):
         client.models.retrieve("other")
 
 
+@pytest.mark.parametrize("guess", [False, True])
+def test_a_matrix_has_each_words_vector_in_its_place(client, sample_model, guess):
+    asked = {"words": ["шшш", "sharp", "shrap", "Memory", "sharp"], "domain": "Knives", "guess": guess}
+    reply, results = client.post("/v1/matrix", json=asked).json(), sample_model.vectors(**asked)["results"]
+    rows = np.frombuffer(base64.b64decode(reply["matrix"]), "<f4").reshape(-1, reply["dim"])
+    assert (reply["unknown"], reply["guessed"]) == (([0], [2]) if guess else ([0, 2], []))
+    for row, word, result in zip(rows, asked["words"], results, strict=True):
+        alone = sample_model.vectors(word, "Knives", guess=guess)["results"][0]["vector"]
+        np.testing.assert_array_equal(row, 0 if alone is None else alone)
+        np.testing.assert_array_equal(result["vector"], alone)
+    np.testing.assert_array_equal(sample_model.matrix(**asked)["matrix"], rows)
+    assert client.post("/v1/matrix", json={"words": []}).json()["matrix"] == ""
+
+
 def test_vectors_come_in_base64_on_request(client, sample_model):
     asked = {"words": ["sharp", "zzzz"], "domain": "Knives"}
     known, unknown = client.post("/v1/vectors", json=asked | {"encoding_format": "base64"}).json()["results"]

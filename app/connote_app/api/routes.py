@@ -9,7 +9,7 @@ from connote.errors import InputError
 from connote.model import Model
 from connote.options import options_of
 from connote.queries.neighbors import NeighborsBatchReply, NeighborsReply, Search
-from connote.queries.vectors import VectorsReply
+from connote.queries.vectors import MatrixReply, VectorsReply
 from connote_app.api.answering import Admission, QueryRoute
 from connote_app.api.embeddings import EMBEDDINGS
 from connote_app.api.limits import check_limit, few_short_texts
@@ -30,6 +30,12 @@ def vectors(model: Model, words: list[str], encoding_format: str = "float", **op
             if (vector := result["vector"]) is not None:
                 result["vector"] = b64encode_as_string(vector)
     return reply
+
+
+def matrix(model: Model, **options: Any) -> MatrixReply:
+    """The words' vectors as one matrix in base64, which is the quickest way to get many."""
+    reply = model.matrix(**options)
+    return cast(MatrixReply, reply | {"matrix": b64encode_as_string(reply["matrix"].tobytes())})
 
 
 def few_vectors(model: Model, word: list[str], **options: Any) -> VectorsReply:
@@ -92,6 +98,7 @@ ROUTES = [
         [replace(each, name="word") if each.name == "words" else each for each in _VECTORS.values()],
     ),
     QueryRoute("POST", "/v1/vectors", vectors, _few("words"), _VECTORS.values()),
+    QueryRoute("POST", "/v1/matrix", matrix, _few("words"), options_of(Model.matrix).values()),
     QueryRoute(
         "POST", "/v1/sentiment", Model.sentiment, lambda arguments, _: few_short_texts(arguments["reviews"])
     ),
