@@ -20,7 +20,7 @@ def blended_root(corpus: Corpus, fitted: Predictor, team: Team) -> Array:
     axes, dim = Axes(corpus.counts), fitted.root.shape[1]
     root, contexts = axes.centred(fitted.root), axes.centred(fitted.contexts)
     features = axes.whitened(axes.reduced([root, contexts], dim))
-    company = by_place(corpus, features, axes, team), by_review(corpus, features, axes, team)
+    company = by_place(corpus, features, axes, team), 1.2 * by_review(corpus, features, axes, team)
     # Apart, a term's two rows find what could replace it. Their sum also finds what it occurs with.
     views = [root * 0.7, contexts * 0.7, unit_length(root + contexts), *company]
     blend = axes.rotated(axes.reduced(views, dim), root)

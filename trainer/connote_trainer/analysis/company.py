@@ -151,7 +151,7 @@ def _distinct(tokens: Array, starts: Array, review: int, last: Array, found: Arr
         found[count] = term = np.uint32(tokens[at])
         count += np.uint64(last[term] < review)
         last[term] = max(last[term], review)
-    return np.int64(count)
+    return int(np.int64(count))
 
 
 @kernel

@@ -11,7 +11,7 @@ from connote_trainer.fit.schedule import Chunk
 from connote_trainer.fit.state import Weights
 from connote_trainer.team import Ranks
 
-_ROUNDS_PER_EPOCH, _MERGES_PER_EPOCH, _MOST_CHUNKS_EACH = 3, 8, 256
+_LEAST_ROUNDS, _MOST_ROUNDS, _MOST_CHUNKS_EACH = 3, 8, 512
 
 
 def restore(ranks: Ranks, checkpoint: Checkpoint, weights: Weights, about: Mapping[str, Any]) -> int:
@@ -29,7 +29,8 @@ def restore(ranks: Ranks, checkpoint: Checkpoint, weights: Weights, about: Mappi
 
 
 def round_chunks(ranks: Ranks, chunks_per_epoch: int) -> int:
-    rounds = _MERGES_PER_EPOCH if ranks.size > 1 else _ROUNDS_PER_EPOCH
+    """A merge is costly, but the more copies there are, the sooner they drift apart."""
+    rounds = min(max(2 * ranks.size - 1, _LEAST_ROUNDS), _MOST_ROUNDS)  # In an epoch.
     return ranks.size * min(_MOST_CHUNKS_EACH, -(-chunks_per_epoch // (rounds * ranks.size)))
 
 

@@ -16,7 +16,8 @@ class Sums:
     """A hash table from keys to the sums of their rows."""
 
     def __init__(self, columns: int, dtype: type = np.int32) -> None:
-        self._keys, self._sums, self._size = np.zeros(0, np.int64), np.zeros((0, columns), dtype), 0
+        self._keys, self._size = np.zeros(0, np.int64), 0
+        self._sums: Array = np.zeros((0, columns), dtype)
         self._grow(_FIRST_SLOTS)
 
     def add(self, keys: Array, rows: Array) -> None:
