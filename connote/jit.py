@@ -13,10 +13,13 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
+from connote.arrays import Array
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering sums lets loops vectorise. Full fastmath would also make every NaN check false.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
+_OPTIONS["no_cfunc_wrapper"] = True  # Nothing calls a kernel from C, and the wrapper takes time to compile.
 
 
 def kernel(function: Function) -> Function:
@@ -30,6 +33,12 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A small helper of kernels, compiled into each caller."""
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def frozen(table: Array) -> Array:
+    """Make it read-only, as a stored one is. Otherwise its kernels would be compiled once for each kind."""
+    table.flags.writeable = False
+    return table
 
 
 class _CacheFiles(CompileResultCacheImpl):

@@ -159,5 +159,8 @@ def agreeing(place: Array, log_odds: Array) -> Array:
 def text_sums(values: Array, starts: Array) -> Array:
     sums = np.empty(len(starts) - 1)
     for text in range(len(sums)):
-        sums[text] = values[starts[text] : starts[text + 1]].sum()
+        total = 0.0
+        for at in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
+            total += values[at]
+        sums[text] = total
     return sums

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from connote.arrays import Array, ArrayGroup
-from connote.jit import inline, kernel
+from connote.jit import frozen, inline, kernel
 from connote.text.scanner import GLUED, WORD, Units, chain, scan
 
 UNKNOWN = -1
@@ -28,9 +28,9 @@ class Lexicon(ArrayGroup):
     @classmethod
     def build(cls, keys: Array, words: Array) -> Self:
         size = 1 << (3 * len(keys)).bit_length()
-        lexicon = cls(np.zeros(size, np.uint64), np.full(size, UNKNOWN, np.int32))
-        insert_all(lexicon.keys, lexicon.words, keys, words)
-        return lexicon
+        table_keys, table_words = np.zeros(size, np.uint64), np.full(size, UNKNOWN, np.int32)
+        insert_all(table_keys, table_words, keys, words)
+        return cls(frozen(table_keys), frozen(table_words))
 
     def words_of(self, units: Units) -> Array:
         """For each unit, the id of the longest word that starts there, `UNKNOWN` or `CONTINUED`."""

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from connote.arrays import Array, ArrayGroup
-from connote.jit import kernel
+from connote.jit import frozen, kernel
 from connote.text.lexicon import CONTINUED, UNKNOWN, Lexicon, find_slot, insert_all
 from connote.text.scanner import Units, chain
 
@@ -35,11 +35,10 @@ class Phrases(ArrayGroup):
         keys, rows = _run_keys(words), np.arange(len(term), dtype=np.int32)
         starts = keys[:, 1:-1][words[:, 2:] >= 0]
         size = 1 << (3 * (len(term) + len(starts))).bit_length()
-        phrases = cls(term, words, np.zeros(size, np.uint64), np.full(size, UNKNOWN, np.int32))
-        slots = phrases.slot_keys, phrases.slot_rows
+        slots = np.zeros(size, np.uint64), np.full(size, UNKNOWN, np.int32)
         insert_all(*slots, starts, np.full(len(starts), _OPEN, np.int32))
         insert_all(*slots, keys[rows, (words >= 0).sum(axis=1) - 1], rows)
-        return phrases
+        return cls(*map(frozen, (term, words, *slots)))
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array]) -> Self:

@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from torch import distributed
 
+from connote_trainer.analysis.company import topicality
 from connote_trainer.analysis.stage import Work
 from connote_trainer.corpus.build import build_corpus
 from connote_trainer.corpus.people import People
@@ -76,6 +77,7 @@ def a_team_makes_what_one_thread_makes(ranks, file, folder):
         for path in (folder / "alone").iterdir():
             assert path.read_bytes() == (folder / "together" / path.name).read_bytes(), path.name
 
+        sums_over_shared_reviews_differ_only_by_rounding(corpus, team)
         plan = choose_plan(recipe.fit, corpus.fitted_tokens)
         weights = fit(corpus, plan, Run())
         tables = replace(fitted_tables(corpus, plan, weights), settings={**plan.as_json(), "language": "en"})
@@ -85,6 +87,13 @@ def a_team_makes_what_one_thread_makes(ranks, file, folder):
             tables = stage(work)
             if stage is not add_scorer:  # Like the fit, it takes steps in no fixed order.
                 assert_same(tables, stage(replace(work, threads=team.threads, ranks=ranks)))
+
+
+def sums_over_shared_reviews_differ_only_by_rounding(corpus, team):
+    vectors = np.random.default_rng(0).normal(size=(len(corpus.words), 20)).astype(np.float32)
+    alone = topicality(corpus, vectors, Team())
+    with mock.patch("connote_trainer.analysis.company._REVIEWS_AT_ONCE", 100):
+        np.testing.assert_allclose(topicality(corpus, vectors, team), alone, atol=1e-4)
 
 
 def assert_same(one, other):

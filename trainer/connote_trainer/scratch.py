@@ -66,8 +66,12 @@ def spilled(tables: Tables, folder: Path) -> Tables:
 
 
 def mapped(array: Array, folder: Path) -> Array:
-    if not array.size or not array.flags.writeable:  # It is mapped already.
+    if not array.size or _is_mapped(array):
         return array
     parts = (array[first : first + _ROWS_AT_ONCE] for first in range(0, len(array), _ROWS_AT_ONCE))
     raw = mapped_bytes((np.ascontiguousarray(part).data for part in parts), folder)
     return raw.view(array.dtype).reshape(array.shape)
+
+
+def _is_mapped(array: object) -> bool:
+    return isinstance(array, np.memmap) or (isinstance(array, np.ndarray) and _is_mapped(array.base))

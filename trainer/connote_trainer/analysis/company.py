@@ -169,8 +169,9 @@ def _average(tokens: Array, starts: Array, means: Array, features: Array, first:
 @kernel
 def _add_reviews(tokens: Array, starts: Array, means: Array, sums: Array, stops: Array) -> None:
     """Add each review's mean to each of its terms, once, unless it comes from the term's stop on."""
-    last = np.where(stops > 0, -1, len(means)).astype(np.int32)
-    found = np.empty(len(sums) + 1, np.uint32)
+    last, found = np.empty(len(sums), np.int32), np.empty(len(sums) + 1, np.uint32)
+    for term in range(len(sums)):
+        last[term] = -1 if stops[term] else len(means)
     for review in range(len(means)):
         mean, count = load(means, review), _distinct(tokens, starts, review, last, found)
         for place in range(count):

@@ -38,6 +38,7 @@ def gather_evidence(corpus: Corpus, tables: Tables, team: Team) -> Evidence:
     pairs, columns = _keep(pairs, kept, words), tallies[kept].T
     reviews, square = columns[_REVIEWS].astype(np.int32), columns[_SQUARE].astype(np.float32)
     means = _means(sums, np.flatnonzero(kept), reviews)
+    del sums, tallies, columns
     return Evidence(
         pairs.start, pairs.word, reviews, *count_votes(corpus, tables, pairs, team), square, means
     )

@@ -151,17 +151,24 @@ def _count_reviews(things: Array, starts: Array, authors: Array, size: int) -> A
     return counts
 
 
-@kernel
 def _common_runs(words: Array, substance: Array, length: int, least: int) -> tuple[Array, Array]:
     """The place and key of the runs that begin and end with substance, less most of those that are rare."""
     ends = substance[: len(words) - length + 1] & substance[length - 1 :]
     places = np.flatnonzero(ends).astype(np.int32)
-    keys, buckets = np.ones(len(places), np.uint64), np.zeros(_BUCKETS, np.uint8)
-    for n, at in enumerate(places):
-        for word in words[at : at + length]:
-            keys[n] = chain(keys[n], np.uint64(word)) if word >= 0 and keys[n] else np.uint64(0)
-    slots = (keys & np.uint64(_BUCKETS - 1)).astype(np.uint32)
-    for slot in slots:
-        buckets[slot] += buckets[slot] < 255
-    kept = (buckets[slots] >= min(least, 255)) & (keys != 0)
+    keys = np.ones(len(places), np.uint64)
+    _key_runs(words, places, length, min(least, 255), keys, np.zeros(_BUCKETS, np.uint8))
+    kept = np.flatnonzero(keys)
     return places[kept], keys[kept]
+
+
+@kernel
+def _key_runs(words: Array, places: Array, length: int, least: int, keys: Array, buckets: Array) -> None:
+    """A run's key is 0 if it has an unknown word, or if fewer than `least` runs share its bucket."""
+    mask = np.uint64(len(buckets) - 1)
+    for n in range(len(places)):
+        for at in range(places[n], places[n] + length):
+            keys[n] = chain(keys[n], np.uint64(words[at])) if words[at] >= 0 and keys[n] else np.uint64(0)
+    for key in keys:
+        buckets[key & mask] += buckets[key & mask] < 255
+    for n in range(len(keys)):
+        keys[n] *= np.uint64(buckets[keys[n] & mask] >= least)

@@ -9,7 +9,6 @@ from connote.errors import InputError
 from connote.tables import Embeddings, Tables, unit_length
 from connote_trainer.analysis.axes import Axes
 from connote_trainer.analysis.stage import Work
-from connote_trainer.corpus import Corpus
 from connote_trainer.pretrained import Pretrained
 from connote_trainer.prior.senses import local_senses, moved
 from connote_trainer.team import Team
@@ -34,18 +33,17 @@ def blend_pretrained(work: Work) -> Tables:
             param="pretrained",
         )
     uses = corpus.prior.known.uses if corpus.prior else tables.counts
-    root = (
-        _blended(corpus, own, theirs, is_covered, uses, Team(work.threads))
-        * np.linalg.norm(embeddings.root, axis=1)[:, None]
-    )
+    axes = Axes(uses * is_covered)
+    rows = _blended(axes, own, theirs, is_covered, uses)
+    del own, theirs
+    rows = moved(rows, *local_senses(corpus, rows, Team(work.threads)))
+    root = axes.rotated(rows, unit_length(embeddings.root)) * np.linalg.norm(embeddings.root, axis=1)[:, None]
     return tables.adding(replace(embeddings, root=root))
 
 
-def _blended(corpus: Corpus, own: Array, theirs: Array, is_covered: Array, uses: Array, team: Team) -> Array:
-    axes = Axes(uses * is_covered)
+def _blended(axes: Axes, own: Array, theirs: Array, is_covered: Array, uses: Array) -> Array:
     theirs = axes.whitened(theirs, 0.5)
     # A term that the source lacks takes what its own vector predicts.
     theirs[~is_covered] = own[~is_covered] @ axes.regression(own, theirs)
     sureness = (uses / (uses + _HALF_SURE_USES)).astype(np.float32)[:, None]
-    rows = axes.reduced([_OWN_WEIGHT * sureness * own, theirs], own.shape[1])
-    return axes.rotated(moved(rows, *local_senses(corpus, rows, team)), own)
+    return axes.reduced([_OWN_WEIGHT * sureness * own, theirs], own.shape[1])

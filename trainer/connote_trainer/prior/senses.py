@@ -11,7 +11,7 @@ from connote_trainer.team import Team
 
 _LEAST_USES, _ENOUGH_USES = 10, 50
 _LEAST_TERMS = 100
-_RIDGE = 0.3
+_RIDGE, _AT_ONCE = 0.3, 1 << 13
 _SAME, _OTHER = 0.85, 0.6
 """A term keeps its sense down to the first share of the usual agreement, and has left it at the second."""
 
@@ -21,15 +21,17 @@ def local_senses(corpus: Corpus, rows: Array, team: Team) -> tuple[Array, Array]
 
     The second array says how far each row is contradicted by that, from 0 to 1.
     """
-    uses, expected, doubt = corpus.counts, rows.copy(), np.zeros(len(rows), np.float32)
+    uses, doubt = corpus.counts, np.zeros(len(rows), np.float32)
     used, judged = np.flatnonzero(uses), np.flatnonzero(uses >= _LEAST_USES)
     if len(judged) < _LEAST_TERMS:
-        return expected, doubt
+        return rows, doubt
     axes = Axes(uses)
     features = axes.whitened(rows)
     # Its neighbours say more of a term's sense than the subject of its reviews does.
     company = np.hstack([by_place(corpus, features, axes, team), by_review(corpus, features, axes, team) / 2])
-    expected[used] = _left_out(company[used], rows[used], np.minimum(uses[used], _ENOUGH_USES))
+    del features
+    company, expected = company[used], rows.copy()
+    expected[used] = _left_out(company, rows[used], np.minimum(uses[used], _ENOUGH_USES))
 
     agreement = np.einsum("ij,ij->i", expected[judged], rows[judged])
     # More uses give a surer expectation, so a term is compared with those that are about as common.
@@ -45,13 +47,22 @@ def moved(rows: Array, towards: Array, shares: Array) -> Array:
 
 
 def _left_out(inputs: Array, targets: Array, weights: Array) -> Array:
-    """Each target's direction, by a ridge regression that has seen all rows but its own."""
+    """Each target's direction, by a ridge regression that has seen all rows but its own.
+
+    The tables are large, so both are overwritten.
+    """
     weights = (weights / weights.sum()).astype(np.float32)
-    mean = weights @ targets
-    inputs, targets = inputs - weights @ inputs, targets - mean
-    weighted = inputs * weights[:, None]
-    spread = weighted.T @ inputs
-    ridge = (_RIDGE * np.trace(spread) / len(spread) + 1e-9) * np.eye(len(spread), dtype=np.float32)
-    solved = inputs @ np.linalg.inv(spread + ridge)
-    leverage = np.einsum("ij,ij->i", solved, weighted)[:, None]
-    return unit_length((solved @ (weighted.T @ targets) - leverage * targets) / (1 - leverage) + mean)
+    mean, pieces = weights @ targets, [slice(at, at + _AT_ONCE) for at in range(0, len(inputs), _AT_ONCE)]
+    inputs -= weights @ inputs
+    targets -= mean
+    spread, effects = (
+        sum((inputs[piece] * weights[piece, None]).T @ table[piece] for piece in pieces)
+        for table in (inputs, targets)
+    )
+    ridge = (_RIDGE * np.diag(spread).mean() + 1e-9) * np.eye(inputs.shape[1], dtype=np.float32)
+    inverse = np.linalg.inv(spread + ridge)
+    for piece in pieces:
+        solved = inputs[piece] @ inverse
+        leverage = (np.einsum("ij,ij->i", solved, inputs[piece]) * weights[piece])[:, None]
+        targets[piece] = (solved @ effects - leverage * targets[piece]) / (1 - leverage) + mean
+    return unit_length(targets, targets)

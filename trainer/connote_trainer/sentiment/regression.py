@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from connote.arrays import Array
-from connote.jit import kernel
+from connote.jit import frozen, kernel
 from connote.sentiment.cues import Cues
 from connote.sentiment.features import ABSENT, Features, features_of, salted_lineages
 from connote.sentiment.judge import known_totals
@@ -156,7 +156,8 @@ def _in_bytes(weights: Array, polarities: Array, bias: Array) -> Linear:
     for part in (weights, polarities):
         part /= step
         np.rint(part, out=part)
-    return Linear(weights.astype(np.int8), polarities.astype(np.int8), np.full(len(bias), step), bias)
+    tables = frozen(weights.astype(np.int8)), frozen(polarities.astype(np.int8))
+    return Linear(*tables, np.full(len(bias), step), bias)
 
 
 @kernel

@@ -165,7 +165,9 @@ def _listed_roles(tables: Tables, profile: Profile) -> Array:
 
 @kernel
 def _spread(bits: Array, first: Array, stop: Array, word: Array, flags: Array) -> Array:
-    at_unit = np.where(flags & WORD, np.uint16(0), np.uint16(_MARK))
+    at_unit = np.empty(len(flags), np.uint16)
+    for at in range(len(flags)):
+        at_unit[at] = 0 if flags[at] & WORD else _MARK
     for mention in range(len(word)):
         for at in range(first[mention], stop[mention]):
             at_unit[at] = bits[word[mention]]
