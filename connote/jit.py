@@ -4,13 +4,14 @@ import ast
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from connote.arrays import Array
@@ -39,6 +40,23 @@ def frozen(table: Array) -> Array:
     """Make it read-only, as a stored one is. Otherwise its kernels would be compiled once for each kind."""
     table.flags.writeable = False
     return table
+
+
+@contextmanager
+def on_first_compile(tell: Callable[[], object]) -> Iterator[None]:
+    """Call `tell` when the block first needs a kernel that could be on disk and is not."""
+    waiting = [tell]
+
+    class Listener(event.Listener):
+        def on_start(self, started: Any) -> None:
+            if waiting and started.data["dispatcher"].stats.cache_path:
+                waiting.pop()()
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
 
 
 class _CacheFiles(CompileResultCacheImpl):

@@ -5,6 +5,8 @@ import tempfile
 import numba
 import pytest
 
+from connote_trainer.progress import shown
+
 SOURCES = {
     "__init__": "",
     "constants": "STEP = 1\n",
@@ -73,3 +75,10 @@ def test_kernels_run_where_no_folder_is_writable(package, monkeypatch):
 
     monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
     assert run(package) == run(package) == (22, False)
+
+
+def test_progress_says_once_that_a_first_run_compiles(package, capsys):
+    for expected in 1, 0:
+        with shown(True):
+            run(package)
+        assert capsys.readouterr().err.count("Compiling") == expected

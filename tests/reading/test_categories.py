@@ -52,6 +52,11 @@ def test_letter_case_does_not_split_a_category(read):
     assert reviews.path_counts == [1, 3, 1]
 
 
+def test_wide_letters_and_a_full_stop_do_not_split_a_category(read):
+    reviews = read(placed(["Books", "Books", "Books.", "Ｂｏｏｋｓ", "C", "C++", ".NET", "NET"]))
+    assert reviews.report.domains == {".NET": 1, "Books": 4, "C": 1, "C++": 1, "NET": 1}
+
+
 @pytest.mark.parametrize(
     ("names", "paths"),
     [

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 Progress = Callable[[str, float | None], None]
 """Is told what is being done and, where known, the share of it that is finished, or else a whole count."""
 
 _LOG_SECONDS = 10
+_COMPILING = "Compiling for this machine along the way. Later runs are quicker."
 
 
 def quiet(doing: str, done: float | None) -> None:
@@ -22,8 +24,10 @@ def shown(progress: bool | Progress) -> Iterator[Progress]:
     elif not progress:
         yield quiet
     else:
+        from connote.jit import on_first_compile
+
         display = _Display()
-        with display.bars:
+        with display.bars, on_first_compile(partial(display.bars.console.print, _COMPILING)):
             yield display.show
 
 

@@ -1,12 +1,11 @@
 """How often a fit with a base reads each review: a new category needs many passes, and a known one few."""
 
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from connote.arrays import Array
+from connote.arrays import Array, mapped_bytes
 from connote.taxonomy import Taxonomy
 from connote_trainer.corpus import Corpus
 from connote_trainer.fit.plan import FitPlan
@@ -43,12 +42,13 @@ def _listing(corpus: Corpus, reviews: Array, scratch: Path | None) -> Corpus:
     starts = np.concatenate([[0], lengths.cumsum()])
     if not starts[-1]:
         return corpus
-    with tempfile.TemporaryFile(dir=scratch) as file:
-        for first in range(0, len(reviews), _REVIEWS_AT_ONCE):
-            piece = slice(first, min(first + _REVIEWS_AT_ONCE, len(reviews)))
-            places = np.repeat(firsts[piece] - starts[piece], lengths[piece])
-            file.write(corpus.tokens[places + starts[first] + np.arange(len(places))].data)
-        file.flush()
-        tokens = np.asarray(np.memmap(file, corpus.tokens.dtype, "r"))
+
+    def tokens_of(first: int) -> memoryview:
+        piece = slice(first, min(first + _REVIEWS_AT_ONCE, len(reviews)))
+        places = np.repeat(firsts[piece] - starts[piece], lengths[piece])
+        return corpus.tokens[places + starts[first] + np.arange(len(places))].data
+
+    pieces = map(tokens_of, range(0, len(reviews), _REVIEWS_AT_ONCE))
+    tokens = mapped_bytes(pieces, scratch).view(corpus.tokens.dtype)
     nodes, labels = corpus.nodes[reviews], corpus.labels[reviews]
     return replace(corpus, tokens=tokens, starts=starts, nodes=nodes, labels=labels, held_out=0)

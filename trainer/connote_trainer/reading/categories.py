@@ -194,7 +194,7 @@ class Placings:
 
 
 def _folded(path: CategoryPath) -> CategoryPath:
-    return tuple(name.casefold() for name in path)
+    return tuple(unicodedata.normalize("NFKC", name).casefold().rstrip(".。") for name in path)
 
 
 def _check(path: CategoryPath, paths_so_far: int) -> None:
