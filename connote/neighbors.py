@@ -68,7 +68,8 @@ class DomainNeighbors:
         sources = [(word,) for word in words]
         if not search.is_indexed:
             return self._compare_all(self._vectors.at(self._node, np.array(words, np.int32)), sources, search)
-        return self._look_up(np.array([self._direction(word) for word in words]), sources, search)
+        index = self._index_of(search.scope)[0]  # As for one word, or near ties would fall differently.
+        return self._look_up(np.array([self._direction(index, word) for word in words]), sources, search)
 
     def of_sum(
         self, added: Sequence[int | Guess], taken: Sequence[int | Guess], vector: Any, search: Search
@@ -100,8 +101,8 @@ class DomainNeighbors:
         """Each word's neighbours in what is left of this domain without one that lies below it."""
         return neighbors_without(self._tables, self._index, self._node, left_out, words, k)
 
-    def _direction(self, word: int) -> Array:
-        indexed = self._index.direction(word)
+    def _direction(self, index: DomainIndex, word: int) -> Array:
+        indexed = index.direction(word)
         if indexed is not None:
             return indexed
         return unit_length(self._vector_of(word))
