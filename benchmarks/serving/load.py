@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlencode
 
 _SCRIPT = """
@@ -60,3 +61,12 @@ def replay(url: str, requests: Sequence[str], connections: int, seconds: int) ->
     if failures:
         raise RuntimeError(f"{failures:.0f} requests to {url} failed.")
     return Load(per_second, p99_ms)
+
+
+def in_turns(sides: Sequence[tuple[str, Sequence[str]]], connections: int, seconds: int) -> list[Load]:
+    """Each side's median second. They take turns, so that a noisy spell falls on all alike."""
+    turns = [[replay(url, requests, connections, 1) for url, requests in sides] for _ in range(seconds)]
+    return [
+        Load(median(load.per_second for load in own), median(load.p99_ms for load in own))
+        for own in zip(*turns, strict=True)
+    ]

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 import connote
 from benchmarks.common import AMAZON_TEST, print_table
 from benchmarks.serving.harness import Server, running, serving
-from benchmarks.serving.load import get, post, replay
+from benchmarks.serving.load import get, in_turns, post, replay
 from connote.index import used_words
 from connote.model import Model
 
@@ -88,10 +88,7 @@ def compare(store: str, seconds: int) -> None:
         ]
         rows = []
         for work, name, own, others, connections, quality in works:
-            mine, theirs = (
-                replay(ours.url, own, connections, seconds),
-                replay(peer.url, others, connections, seconds),
-            )
+            mine, theirs = in_turns([(ours.url, own), (peer.url, others)], connections, seconds)
             rates = (
                 f"{mine.per_second:,.0f}",
                 f"{theirs.per_second:,.0f}",
@@ -112,6 +109,6 @@ def compare(store: str, seconds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--store", required=True)
-    parser.add_argument("--seconds", type=int, default=5, help="of load on each route")
+    parser.add_argument("--seconds", type=int, default=7, help="of load on each route")
     arguments = parser.parse_args()
     compare(arguments.store, arguments.seconds)
