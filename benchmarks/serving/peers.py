@@ -54,6 +54,11 @@ def create_app() -> FastAPI:
     del reviews
     app = FastAPI(openapi_url=None, telemetry=dict.fromkeys(("tracing", "metrics", "logs"), False))
 
+    def rows_of(batch: Words) -> np.ndarray:
+        """One gather, which is quicker than `keyed[words]`: that stacks the rows one by one."""
+        keyed = vectors[batch.domain]
+        return keyed.vectors[[keyed.key_to_index[word] for word in batch.words]]
+
     @app.get("/v1/neighbors")
     async def neighbors(word: str, domain: str, k: int = 10) -> Response:
         found = vectors[domain].most_similar(word, topn=k)
@@ -61,14 +66,14 @@ def create_app() -> FastAPI:
 
     @app.post("/v1/vectors")
     async def lookup(batch: Words) -> Response:
-        rows = vectors[batch.domain][batch.words]
+        rows = rows_of(batch)
         if batch.encoding_format == "base64":
             rows = map(b64encode_as_string, rows)
         return _json([{"word": word, "vector": row} for word, row in zip(batch.words, rows, strict=True)])
 
     @app.post("/v1/matrix")
     async def matrix(batch: Words) -> Response:
-        return _json([{"matrix": b64encode_as_string(vectors[batch.domain][batch.words])}])
+        return _json([{"matrix": b64encode_as_string(rows_of(batch))}])
 
     @app.post("/v1/sentiment")
     async def sentiment(batch: Reviews) -> Response:
